@@ -1,0 +1,1 @@
+"""The hotseat command and the Python client."""

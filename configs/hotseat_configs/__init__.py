@@ -1,0 +1,1 @@
+"""Shipped data: game profiles and model presets."""

@@ -1,0 +1,1 @@
+"""Starting a cluster, and real games to try it on."""

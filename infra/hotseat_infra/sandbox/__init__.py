@@ -1,0 +1,1 @@
+"""Real games on a virtual display, each with a referee and a scripted teacher."""

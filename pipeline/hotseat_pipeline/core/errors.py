@@ -1,0 +1,27 @@
+"""The errors that a user can do something about."""
+
+from pydantic import ValidationError
+
+
+class HotseatError(Exception):
+    """Its message is one line that names the cause and says what to do."""
+
+
+class NotFoundError(HotseatError):
+    """A named thing (game, version, frame, review) does not exist."""
+
+
+class ConflictError(HotseatError):
+    """Someone else got there first."""
+
+
+class UnreachableError(HotseatError):
+    """The cluster does not answer. Trying again later may work."""
+
+
+def describe_invalid(error: ValidationError) -> str:
+    """The first fault that pydantic found, as `field: reason`."""
+    fault = error.errors()[0]
+    field = ".".join(str(part) for part in fault["loc"])
+    reason = fault["msg"].removeprefix("Value error, ")
+    return f"{field}: {reason}" if field else reason

@@ -1,0 +1,1 @@
+"""The Ray Serve app: HTTP API, the agents' socket and the review page."""

@@ -1,0 +1,1 @@
+"""The night: datasets, LoRA, evaluation, the gate and MLflow."""
