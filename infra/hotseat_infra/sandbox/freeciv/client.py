@@ -1,0 +1,88 @@
+"""The Freeciv GTK client, on an accessibility bus of its own."""
+
+import json
+import subprocess
+from importlib.resources import files
+
+from hotseat_infra.sandbox.freeciv.server import PLAYER
+from hotseat_infra.sandbox.freeciv.widgets import Scene
+from hotseat_infra.sandbox.processes import Children
+
+SYSTEM_PYTHON = "/usr/bin/python3"
+
+# It lists no services, so the bus starts no daemons that we could not stop.
+_BUS_CONFIG = """\
+<busconfig>
+  <listen>{address}</listen>
+  <auth>EXTERNAL</auth>
+  <policy context="default">
+    <allow send_destination="*"/><allow receive_sender="*"/><allow own="*"/>
+  </policy>
+</busconfig>
+"""
+# One layout at every size, a tech tree that fits the smallest, no sliding map, and no popups
+# for a new city or for the ruleset's welcome (E_SCRIPT).
+_OPTIONS = """\
+[client]
+version="3.0.6"
+save_options_on_exit=FALSE
+migration_gtk3_from_gtk2=TRUE
+migration_gtk3_22_from_gtk3=TRUE
+smooth_center_slide_msec=0
+popup_new_cities=FALSE
+reqtree_show_icons=FALSE
+gui_gtk3_22_font_reqtree_text="DejaVu Serif 10"
+gui_gtk3_22_message_chat_location="MERGED"
+
+[messages]
+count=1
+event0.name="E_SCRIPT"
+event0.where=0
+"""
+
+
+class Client:
+    def __init__(self, children: Children, display: str) -> None:
+        self._children = children
+        address = f"unix:path={children.home / 'bus'}"
+        self._env = {
+            "DISPLAY": display,
+            "AT_SPI_BUS_ADDRESS": address,
+            "DBUS_SESSION_BUS_ADDRESS": address,
+            "XDG_RUNTIME_DIR": str(children.home),
+            "GSETTINGS_BACKEND": "memory",
+            "FREECIV_OPT": str(children.write("client.rc", _OPTIONS)),
+        }
+        config = children.write("bus.xml", _BUS_CONFIG.format(address=address))
+        children.start(
+            "bus",
+            ["dbus-daemon", "--nofork", "--print-address", f"--config-file={config}"],
+            stdout=subprocess.PIPE,
+        )
+        children.read_line("bus")
+        children.start("registry", ["at-spi2-registryd"], self._env)
+        # A copy, because `nobody` may not be allowed into the package's folder.
+        source = files(__package__).joinpath("widget_probe.py").read_text(encoding="utf-8")
+        children.start(
+            "probe",
+            [SYSTEM_PYTHON, "-I", children.write("widget_probe.py", source)],
+            self._env,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.PIPE,
+        )
+
+    def join(self, port: int) -> None:
+        network = ["--server", "127.0.0.1", "--port", str(port), "--Announce", "none"]
+        self._children.start(
+            "client",
+            ["freeciv-gtk3.22", "--autoconnect", *network, "--name", PLAYER, "--Plugin", "none"],
+            self._env,
+        )
+
+    def scene(self) -> Scene:
+        return self._children.wait_for("the game's map", self._scene_in_game)
+
+    def _scene_in_game(self) -> Scene | None:
+        self._children.write_line("probe", "")
+        scene = Scene(windows=json.loads(self._children.read_line("probe")))
+        return scene if scene.in_game else None

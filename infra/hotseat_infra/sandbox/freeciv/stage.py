@@ -1,0 +1,84 @@
+"""A running game: looking at its true state, and arranging it between tasks."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from importlib.resources import files
+
+from hotseat_infra.sandbox import xinput
+from hotseat_infra.sandbox.freeciv import steps
+from hotseat_infra.sandbox.freeciv.client import Client
+from hotseat_infra.sandbox.freeciv.landmark import Landmark
+from hotseat_infra.sandbox.freeciv.savegame import GameState
+from hotseat_infra.sandbox.freeciv.server import Server
+from hotseat_infra.sandbox.freeciv.widgets import Scene
+from hotseat_infra.sandbox.processes import poll
+from hotseat_pipeline.core.actions import Action, Verb
+from hotseat_pipeline.core.errors import HotseatError
+from hotseat_pipeline.core.geometry import centre
+
+_REACTION_S = 3.0
+_MOST_INPUTS = 25
+
+
+@dataclass(frozen=True)
+class Truth:
+    scene: Scene
+    game: GameState
+
+
+class Stage:
+    def __init__(self, display: str, server: Server, client: Client) -> None:
+        self._display = display
+        self._server = server
+        self._client = client
+        server.lua(files(__package__).joinpath("stage.lua").read_text(encoding="utf-8"))
+
+    def look(self) -> Truth:
+        """Sends no input and changes nothing on the screen."""
+        # The client first: by the time it has answered, it has sent the server its last order.
+        return Truth(self._client.scene(), self.game())
+
+    def game(self) -> GameState:
+        return self._server.state()
+
+    def play(self, right_actions: Callable[[Truth], list[Action]]) -> None:
+        """Carry out the first right action until there is none."""
+        for _ in range(_MOST_INPUTS):
+            truth = self.look()
+            if not (actions := right_actions(truth)):
+                return
+            xinput.perform(self._display, actions[0])
+            self._await_change(truth)
+        raise HotseatError("The sandbox could not make Freeciv ready for a task; start it again")
+
+    def show_plain_map(self) -> None:
+        self.play(lambda truth: steps.close_everything(truth.scene))
+
+    def field_only(self, unit_kind: str | None) -> None:
+        """Replace all units with one active unit of this kind, or with none."""
+        self._server.lua(f"field_only('{unit_kind}')" if unit_kind else "field_only(nil)")
+        if unit_kind:
+            poll(lambda: self._client.scene().has_active(unit_kind), _REACTION_S)
+
+    def ensure_city(self) -> None:
+        self._server.lua("ensure_city()")
+
+    def ensure_gold(self, amount: int) -> None:
+        self._server.lua(f"ensure_gold({amount})")
+
+    def end_turn(self) -> None:
+        turn = self.game().turn
+        self.play(lambda truth: steps.end_turn(truth.scene) if truth.game.turn == turn else [])
+
+    def centre_map(self, shortcut: str) -> Landmark:
+        """Show the plain map, centred by one of the game's keys, with the pointer parked."""
+        self.show_plain_map()
+        main = self._client.scene().main
+        title_bar = centre(main.box)[0] // 2, main.box[1] + 8
+        xinput.perform(self._display, Action(verb=Verb.HOVER, point=title_bar))
+        xinput.perform(self._display, steps.press(shortcut))
+        # The client answers between redraws, so after a whole reading the map is drawn.
+        return Landmark(self._display, self._client.scene().map_box)
+
+    def _await_change(self, before: Truth) -> None:
+        poll(lambda: self.look() != before, _REACTION_S)
