@@ -3,6 +3,7 @@
 import subprocess
 from collections.abc import Iterator
 from contextlib import ExitStack
+from pathlib import Path
 from typing import Self
 
 from hotseat_infra.sandbox import display, xinput
@@ -26,6 +27,7 @@ _PACKAGES_BY_PROGRAM = {
     "at-spi2-registryd": "at-spi2-core",
     SYSTEM_PYTHON: "python3-dbus",
 }
+_TECH_TREE_FONT = Path("/usr/share/fonts/truetype/dejavu/DejaVuSerif.ttf")
 
 
 def check_installed() -> None:
@@ -34,6 +36,10 @@ def check_installed() -> None:
     if subprocess.run([SYSTEM_PYTHON, "-I", "-c", "import dbus"], capture_output=True).returncode:
         raise HotseatError(
             f"{SYSTEM_PYTHON} cannot import dbus; run: sudo apt-get install python3-dbus"
+        )
+    if not _TECH_TREE_FONT.exists():
+        raise HotseatError(
+            "The DejaVu fonts are missing; run: sudo apt-get install fonts-dejavu-core"
         )
 
 

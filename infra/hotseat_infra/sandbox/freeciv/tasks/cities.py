@@ -58,10 +58,9 @@ class Buy(CityTask):
 
     def prepare(self, stage: Stage) -> Landmark:
         stage.ensure_city()
-        game = stage.game()
-        if game.capital.turn_founded == game.turn or game.capital.bought_this_turn:
-            stage.end_turn()
         stage.ensure_gold(_AMPLE_GOLD)
+        # A new turn tells the client of the gold, and lets a new city or a past buyer buy.
+        stage.end_turn()
         return super().prepare(stage)
 
     def is_met(self, truth: Truth) -> bool:
