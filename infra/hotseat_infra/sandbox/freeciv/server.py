@@ -23,9 +23,10 @@ _SETTINGS = [
     "set landmass 60",  # room to explore and to settle, whatever the seed
     "set techlevel 0",
     "set sciencebox 1000",  # no advance is discovered within a day's few turns
-    # The state is read before every input, so a savegame must be quick to write.
+    # On a world not much bigger than the window, the client's view jumps about.
     "set mapsize FULLSIZE",
-    "set size 1",
+    "set size 4",
+    # The state is read before every input, so a savegame must be quick to write.
     "set compresstype PLAIN",
     "set threaded_save DISABLED",
     'set autosaves ""',

@@ -39,6 +39,14 @@ function field_only(kind)
   for _, unit in ipairs(old) do unit:kill("disbanded", nil) end
 end
 
+-- An active unit in the capital, for the client to centre its map on.
+function field_in_capital(kind)
+  field_only(nil)
+  for city in player:cities_iterate() do
+    if city:is_capital() then create(kind, city.tile, -1) end
+  end
+end
+
 function ensure_city()
   if player:num_cities() == 0 then edit.create_city(player, land_near_home(may_settle), nil) end
 end

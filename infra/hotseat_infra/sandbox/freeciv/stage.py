@@ -14,10 +14,11 @@ from hotseat_infra.sandbox.freeciv.widgets import Scene
 from hotseat_infra.sandbox.processes import poll
 from hotseat_pipeline.core.actions import Action, Verb
 from hotseat_pipeline.core.errors import HotseatError
-from hotseat_pipeline.core.geometry import centre
 
 _REACTION_S = 3.0
 _MOST_INPUTS = 25
+_MARKER_UNIT = "Caravan"
+_TITLE_BAR = 300, 8  # where a resting pointer brings up no tooltip
 
 
 @dataclass(frozen=True)
@@ -54,11 +55,21 @@ class Stage:
     def show_plain_map(self) -> None:
         self.play(lambda truth: steps.close_everything(truth.scene))
 
-    def field_only(self, unit_kind: str | None) -> None:
-        """Replace all units with one active unit of this kind, or with none."""
-        self._server.lua(f"field_only('{unit_kind}')" if unit_kind else "field_only(nil)")
-        if unit_kind:
-            poll(lambda: self._client.scene().has_active(unit_kind), _REACTION_S)
+    def show_unit(self, kind: str) -> Landmark:
+        """The plain map, centred on a new active unit that replaces all others."""
+        self._server.lua(f"field_only('{kind}')")
+        self._centre_on_unit(kind)
+        return self._mark_centre()
+
+    def show_capital(self) -> Landmark:
+        """The plain map, centred on the capital, with no units."""
+        self.ensure_city()
+        # By way of a unit, because the key that centres on the capital draws a cross over it.
+        self._server.lua(f"field_in_capital('{_MARKER_UNIT}')")
+        self._centre_on_unit(_MARKER_UNIT)
+        self._server.lua("field_only(nil)")
+        poll(lambda: not self._client.scene().has_active(_MARKER_UNIT), _REACTION_S)
+        return self._mark_centre()
 
     def ensure_city(self) -> None:
         self._server.lua("ensure_city()")
@@ -70,14 +81,14 @@ class Stage:
         turn = self.game().turn
         self.play(lambda truth: steps.end_turn(truth.scene) if truth.game.turn == turn else [])
 
-    def centre_map(self, shortcut: str) -> Landmark:
-        """Show the plain map, centred by one of the game's keys, with the pointer parked."""
+    def _centre_on_unit(self, kind: str) -> None:
+        poll(lambda: self._client.scene().has_active(kind), _REACTION_S)
         self.show_plain_map()
-        main = self._client.scene().main
-        title_bar = centre(main.box)[0] // 2, main.box[1] + 8
-        xinput.perform(self._display, Action(verb=Verb.HOVER, point=title_bar))
-        xinput.perform(self._display, steps.press(shortcut))
-        # The client answers between redraws, so after a whole reading the map is drawn.
+        xinput.perform(self._display, Action(verb=Verb.HOVER, point=_TITLE_BAR))
+        xinput.perform(self._display, steps.press("c"))
+        self._client.scene()  # the key is handled before a whole reading is answered
+
+    def _mark_centre(self) -> Landmark:
         return Landmark(self._display, self._client.scene().map_box)
 
     def _await_change(self, before: Truth) -> None:

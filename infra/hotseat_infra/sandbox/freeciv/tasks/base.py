@@ -9,8 +9,6 @@ from hotseat_infra.sandbox.freeciv.stage import Stage, Truth
 from hotseat_infra.sandbox.freeciv.wordings import wording
 from hotseat_pipeline.core.actions import Action, Verb
 
-CENTRE_ON_CAPITAL = "shift+home"
-
 
 class FreecivTask(ABC):
     """Creating a task makes the game ready for it."""
@@ -43,9 +41,7 @@ class FreecivTask(ABC):
 
     def prepare(self, stage: Stage) -> Landmark:
         """Unless a task needs something else: a city in the middle of the map, and no units."""
-        stage.ensure_city()
-        stage.field_only(None)
-        return stage.centre_map(CENTRE_ON_CAPITAL)
+        return stage.show_capital()
 
     @abstractmethod
     def is_met(self, truth: Truth) -> bool: ...

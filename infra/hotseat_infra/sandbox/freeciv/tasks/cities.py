@@ -5,7 +5,7 @@ from abc import abstractmethod
 from hotseat_infra.sandbox.freeciv import steps
 from hotseat_infra.sandbox.freeciv.landmark import Landmark
 from hotseat_infra.sandbox.freeciv.stage import Stage, Truth
-from hotseat_infra.sandbox.freeciv.tasks.base import CENTRE_ON_CAPITAL, FreecivTask
+from hotseat_infra.sandbox.freeciv.tasks.base import FreecivTask
 from hotseat_infra.sandbox.freeciv.widgets import Widget
 from hotseat_pipeline.core.actions import Action, Verb
 from hotseat_pipeline.core.geometry import centre
@@ -27,7 +27,7 @@ class CityTask(FreecivTask):
 
     def _open_city(self, truth: Truth) -> Action:
         if not (tile := self.landmark.find(truth.scene.map_box)):
-            return steps.press(CENTRE_ON_CAPITAL)
+            return steps.press("shift+home")  # centres the map on the capital
         x, y = centre(tile)
         return Action(verb=Verb.CLICK, point=(x + _NAME_OFFSET[0], y + _NAME_OFFSET[1]), box=tile)
 

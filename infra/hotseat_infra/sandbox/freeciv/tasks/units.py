@@ -11,16 +11,13 @@ from hotseat_infra.sandbox.freeciv.tasks.base import FreecivTask
 from hotseat_infra.sandbox.freeciv.widgets import MAP_TAB, Scene
 from hotseat_pipeline.core.actions import Action
 
-_CENTRE_ON_UNIT = "c"
-
 
 class UnitTask(FreecivTask):
     unit_kind: ClassVar[str]
     activities: ClassVar[tuple[str, ...]]
 
     def prepare(self, stage: Stage) -> Landmark:
-        stage.field_only(self.unit_kind)
-        return stage.centre_map(_CENTRE_ON_UNIT)
+        return stage.show_unit(self.unit_kind)
 
     def is_met(self, truth: Truth) -> bool:
         unit = self._unit(truth)
