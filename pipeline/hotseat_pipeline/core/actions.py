@@ -1,14 +1,16 @@
 """The closed set of things that the agent can do."""
 
+import math
 from enum import StrEnum
 from typing import Literal, Self
 
 from pydantic import BaseModel, ConfigDict, Field, model_validator
 
-from hotseat_pipeline.core.geometry import Box, Point, centre
+from hotseat_pipeline.core.geometry import Box, Point, centre, contains
 from hotseat_pipeline.core.keys import Chord, Modifier
 
 Button = Literal["left", "middle", "right"]
+_DRAG_SLACK = 8
 
 
 class Verb(StrEnum):
@@ -73,6 +75,18 @@ class Action(BaseModel):
     def gesture(self) -> Self:
         """The verb and arguments alone, for comparing what was done apart from where."""
         return self.model_copy(update={"point": self.point and (0, 0), "box": None, "element": ""})
+
+    def accepts(self, other: "Action | None") -> bool:
+        """Whether `other` does the same thing: the same gesture, inside this action's box."""
+        if other is None:
+            return False
+        if self.offset and other.offset and math.dist(self.offset, other.offset) <= _DRAG_SLACK:
+            other = other.model_copy(update={"offset": self.offset})
+        if other.gesture != self.gesture:
+            return False
+        if self.box and other.point:
+            return contains(self.box, other.point)
+        return self.point == other.point
 
     def __str__(self) -> str:
         detail = self.element or self.key or self.text

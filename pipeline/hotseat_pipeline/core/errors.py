@@ -19,6 +19,10 @@ class UnreachableError(HotseatError):
     """The cluster does not answer. Trying again later may work."""
 
 
+class WrongTokenError(HotseatError):
+    """The cluster does not know the token."""
+
+
 def describe_invalid(error: ValidationError) -> str:
     """The first fault that pydantic found, as `field: reason`."""
     fault = error.errors()[0]

@@ -16,6 +16,7 @@ MAX_RECENT_STEPS = 10
 GameName = Annotated[str, StringConstraints(pattern=r"^\w[\w-]{0,63}$")]
 FrameId = Annotated[str, StringConstraints(pattern=r"^[0-9a-f]{64}$")]
 RecordId = Annotated[str, StringConstraints(pattern=r"^[0-9a-zA-Z-]{1,64}$")]
+Outcome = Literal["changed", "unchanged", "done", "dropped", "interrupted"]
 Instruction = Annotated[
     str, StringConstraints(strip_whitespace=True, min_length=1, max_length=MAX_TEXT_LENGTH)
 ]
@@ -107,7 +108,7 @@ class Step(Record):
     proposal: Proposal
     action: Action
     actor: Tier
-    outcome: Literal["changed", "unchanged", "done", "dropped", "interrupted"]
+    outcome: Outcome
     decide_ms: float = Field(description="From the settled frame to the proposal.")
     time: float = Field(default_factory=time.time)
 

@@ -1,0 +1,94 @@
+"""The agent's log. Records reach the disk first, and the cluster afterwards, once each."""
+
+import logging
+import threading
+from pathlib import Path
+from typing import Self
+
+from hotseat_pipeline.core.connection import Connection
+from hotseat_pipeline.core.database import Database
+from hotseat_pipeline.core.errors import HotseatError, UnreachableError, WrongTokenError
+from hotseat_pipeline.core.frames import Frame
+from hotseat_pipeline.core.recent import RecentCache
+from hotseat_pipeline.core.records import Correction, Step
+
+_MIGRATIONS = [
+    [
+        "CREATE TABLE log (number INTEGER PRIMARY KEY AUTOINCREMENT, kind TEXT NOT NULL, "
+        "body BLOB NOT NULL, state TEXT NOT NULL DEFAULT 'waiting')",
+        "CREATE INDEX waiting ON log (number) WHERE state = 'waiting'",
+    ],
+]
+_RETRY_S = 2.0
+_log = logging.getLogger(__name__)
+
+
+class Outbox:
+    """Uploads go in order. The cluster ignores an id that it has, so a repeat is harmless."""
+
+    def __init__(self, folder: Path, connection: Connection) -> None:
+        self._database = Database(folder / "log.sqlite", _MIGRATIONS)
+        self._connection = connection
+        self._logged_frames: RecentCache[bool] = RecentCache(256)
+        self._uploading = threading.Lock()
+        self._news = threading.Event()
+        self._closed = False
+        self._thread = threading.Thread(target=self._keep_uploading, name="outbox", daemon=True)
+
+    def __enter__(self) -> Self:
+        self._thread.start()
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._closed = True
+        self._news.set()
+        self._thread.join()
+        if not self._try_flush():
+            _log.warning("Some steps are not uploaded yet. They will be at the next attach.")
+        self._database.close()
+
+    def log_frame(self, frame: Frame) -> None:
+        if not self._logged_frames.get(frame.id):
+            self._append("frames", frame.png())
+            self._logged_frames.put(frame.id, True)
+
+    def log(self, record: Step | Correction) -> None:
+        kind = "steps" if isinstance(record, Step) else "corrections"
+        self._append(kind, record.model_dump_json().encode())
+
+    def _append(self, kind: str, body: bytes) -> None:
+        self._database.run("INSERT INTO log (kind, body) VALUES (?, ?)", kind, body)
+        self._news.set()
+
+    def flush(self) -> None:
+        query = "SELECT number, kind, body FROM log WHERE state = 'waiting' ORDER BY number LIMIT 1"
+        with self._uploading:
+            while waiting := self._database.run(query):
+                self._upload(*waiting[0])
+
+    def _upload(self, number: int, kind: str, body: bytes) -> None:
+        try:
+            self._connection.send("POST", f"/{kind}", body if kind == "frames" else body.decode())
+        except (UnreachableError, WrongTokenError):
+            raise
+        except HotseatError as error:
+            # It stays in the log, and must not hold up those behind it.
+            _log.warning("The cluster refused one of the %s: %s", kind, error)
+            self._database.run("UPDATE log SET state = 'refused' WHERE number = ?", number)
+            return
+        if kind == "frames":
+            self._database.run("DELETE FROM log WHERE number = ?", number)
+        else:
+            self._database.run("UPDATE log SET state = 'sent' WHERE number = ?", number)
+
+    def _try_flush(self) -> bool:
+        try:
+            self.flush()
+        except HotseatError:
+            return False
+        return True
+
+    def _keep_uploading(self) -> None:
+        while not self._closed:
+            self._news.clear()
+            self._news.wait(None if self._try_flush() else _RETRY_S)

@@ -1,0 +1,3 @@
+# The frozen models that adapters are trained on. An adapter records them, and loads on no others.
+text_encoder: sentence-transformers/all-MiniLM-L6-v2
+visual_encoder: timm/resnet18.a1_in1k

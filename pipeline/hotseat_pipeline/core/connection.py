@@ -1,0 +1,84 @@
+"""Talking to a cluster: HTTP calls, and the messages on the agent's socket."""
+
+from typing import Any
+
+import httpx
+
+from hotseat_pipeline.core.changes import FrameChange
+from hotseat_pipeline.core.errors import (
+    ConflictError,
+    HotseatError,
+    NotFoundError,
+    UnreachableError,
+    WrongTokenError,
+)
+from hotseat_pipeline.core.records import Proposal, Record, Situation
+
+# A frame's payload is cut up, because the server takes no socket message over 16 MiB.
+CHUNK_BYTES = 4 << 20
+Body = Record | str | bytes | None  # a record, JSON text, or an image
+
+
+class StepRequest(Record):
+    """Followed on the socket by the change's payload."""
+
+    situation: Situation
+    change: FrameChange
+
+
+class StepReply(Record):
+    proposal: Proposal | None = None
+    needs_whole_frame: bool = False
+    error: str | None = None
+
+
+class Connection:
+    """HTTP to a cluster. Every failure comes out as one clear line."""
+
+    def __init__(self, url: str, token: str) -> None:
+        self.url = (url if "://" in url else f"http://{url}").rstrip("/")
+        if not token.isascii() or not token.strip().isprintable() or not token.strip():
+            raise self.refused()
+        self.headers = {"Authorization": f"Bearer {token.strip()}"}
+        try:
+            # Proxy settings are ignored: screens go to the cluster and nowhere else.
+            self._http = httpx.Client(
+                base_url=self.url,
+                headers=self.headers,
+                timeout=httpx.Timeout(120, connect=3),
+                trust_env=False,
+            )
+        except httpx.InvalidURL as error:
+            raise HotseatError(f"'{url}' is not an address like http://host:8000.") from error
+
+    def call(self, method: str, path: str, body: Body = None) -> Any:
+        return self.send(method, path, body).json()
+
+    def send(self, method: str, path: str, body: Body = None) -> httpx.Response:
+        kind = "application/octet-stream" if isinstance(body, bytes) else "application/json"
+        content = body.model_dump_json() if isinstance(body, Record) else body
+        try:
+            reply = self._http.request(
+                method, f"/api{path}", content=content, headers={"Content-Type": kind}
+            )
+        except httpx.TransportError as error:
+            raise self.unreachable() from error
+        if reply.is_success and "x-hotseat" in reply.headers:
+            return reply
+        if reply.status_code == httpx.codes.UNAUTHORIZED:
+            raise self.refused()
+        if "x-hotseat" not in reply.headers or reply.is_server_error:
+            raise self.unreachable()
+        kinds = {404: NotFoundError, 409: ConflictError}
+        raise kinds.get(reply.status_code, HotseatError)(reply.json()["detail"])
+
+    def unreachable(self) -> UnreachableError:
+        return UnreachableError(
+            f"No Hotseat cluster answers at {self.url}. Run `hotseat up`, or check --cluster."
+        )
+
+    def refused(self) -> WrongTokenError:
+        return WrongTokenError(
+            f"The cluster at {self.url} refuses this token. "
+            "Run `hotseat status` on its machine, and pass the token with --token."
+        )

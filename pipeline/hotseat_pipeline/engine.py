@@ -1,0 +1,103 @@
+"""Answering a situation with the first tier that is sure enough, and taking in corrections."""
+
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import TypeVar
+
+from hotseat_pipeline.core.errors import HotseatError
+from hotseat_pipeline.core.frames import Frame
+from hotseat_pipeline.core.geometry import area, clip, contains
+from hotseat_pipeline.core.profile import DEFAULT_THRESHOLD
+from hotseat_pipeline.core.records import Candidate, Correction, Example, Proposal, Situation, Tier
+from hotseat_pipeline.grounding.options import Question
+from hotseat_pipeline.live import LiveModels
+from hotseat_pipeline.preset import load_preset
+from hotseat_pipeline.recall.recall import Recall, agree
+from hotseat_pipeline.screen.reader import ScreenReader
+from hotseat_pipeline.screen.targets import name_target
+from hotseat_pipeline.store.store import Store
+
+_CANDIDATES = 4
+E = TypeVar("E", bound=Example)
+
+
+def open_reader(store: Store) -> ScreenReader:
+    return ScreenReader(load_preset(), store.home / "cache")
+
+
+class Engine:
+    def __init__(self, store: Store, reader: ScreenReader) -> None:
+        self.store, self.reader = store, reader
+        self.models = LiveModels(reader, store.versions)
+        self._recalls: dict[str, Recall] = {}
+
+    def propose(
+        self, situation: Situation, frame: Frame, *, recall: bool = True, wait_for_live: bool = False
+    ) -> Proposal:
+        game = situation.game
+        profile = self.store.profile(game) if game else None
+        grounder = self.models.grounder(game, wait=wait_for_live)
+        timings: dict[str, float] = {}
+        tier = Tier.RECALL
+        candidates: list[Candidate] = []
+        if game and recall:
+            with _timed(timings, "recall"):
+                lessons = self._recalls.setdefault(game, Recall(game, self.store, self.reader))
+                candidates = lessons.propose(situation, frame)
+        threshold = profile.threshold if profile else DEFAULT_THRESHOLD
+        if not candidates or candidates[0].confidence < threshold:
+            with _timed(timings, "read"):
+                self.reader.spans(frame)
+            with _timed(timings, "grounder"):
+                question = Question(situation.mode, situation.text, situation.recent)
+                grounded = grounder.propose(question, frame, profile.keys if profile else {})
+            tier, candidates = _pool(candidates, grounded)
+        return Proposal(
+            candidates=tuple(candidates[:_CANDIDATES]),
+            tier=tier,
+            version=grounder.version,
+            frame=frame.id,
+            timings_ms=timings,
+        )
+
+    def learn(self, correction: Correction) -> bool:
+        """Store a correction; recall serves it from the next step. False if it is already there."""
+        if correction.situation.game is None:
+            raise HotseatError("A correction must name its game.")
+        if self.store.correction(correction.id):
+            return False
+        return self.store.add_correction(with_named_target(correction, self.store, self.reader))
+
+
+def with_named_target(example: E, store: Store, reader: ScreenReader) -> E:
+    frame, action = store.frames.get(example.situation.frame), example.action
+    if action and action.point:
+        width, height = frame.size
+        box = action.box and clip(action.box, frame.size)
+        if not contains((0, 0, width - 1, height - 1), action.point):
+            raise HotseatError(f"The point {action.point} is outside the {width}x{height} frame.")
+        if box and not (area(box) > 0 and contains(box, action.point)):
+            raise HotseatError(f"The point {action.point} is outside its box {action.box}.")
+        action = action.model_copy(update={"box": box})
+    spans = reader.keep_spans(frame)
+    return example.model_copy(update={"action": action and name_target(action, frame, spans)})
+
+
+def _pool(recalled: list[Candidate], grounded: list[Candidate]) -> tuple[Tier, list[Candidate]]:
+    """Rank both tiers' answers together. Agreement counts for a little; they share their lessons."""
+    pooled = [(Tier.GROUNDER, new) for new in grounded if not any(agree(new, r) for r in recalled)]
+    for old in recalled:
+        support = max((new.confidence for new in grounded if agree(new, old)), default=0.0)
+        low, high = sorted([old.confidence, support])
+        tier = Tier.RECALL if old.confidence >= support else Tier.GROUNDER
+        pooled.append((tier, Candidate(action=old.action, confidence=high + (1 - high) * low / 2)))
+    pooled.sort(key=lambda entry: -entry[1].confidence)
+    return pooled[0][0], [candidate for _, candidate in pooled]
+
+
+@contextmanager
+def _timed(timings: dict[str, float], stage: str) -> Iterator[None]:
+    start = time.perf_counter()
+    yield
+    timings[stage] = round((time.perf_counter() - start) * 1000, 2)

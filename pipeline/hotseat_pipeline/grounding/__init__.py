@@ -1,0 +1,1 @@
+"""The grounding model: one pass ranks every place and choice on a screen."""

@@ -1,0 +1,142 @@
+"""Everything that one softmax chooses among, apart from visual cells, and its plain features."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+from numpy.typing import NDArray
+from rapidfuzz import fuzz, process
+
+from hotseat_pipeline.core.actions import Action, Verb
+from hotseat_pipeline.core.geometry import Size, centre
+from hotseat_pipeline.core.records import Mode, PastStep, Record
+from hotseat_pipeline.screen.meaning import TextEncoder, Vectors
+from hotseat_pipeline.screen.words import Span, is_wordy, mentions, plain, stressed_parts, tokens
+
+Floats = NDArray[np.float32]
+
+# Each feature with its weight in the untaught model. A night learns corrections to these.
+FEATURE_PRIORS = {
+    "share of the label that the text names": 3.0,
+    "all of the label is named": 2.0,
+    "how many letters match": 4.0,
+    "share of the text that the label explains": 3.0,
+    "the label is quoted or capitalised in the text": 2.0,
+    "share of the surrounding phrase that is named": 1.5,
+    "is a whole phrase": 1.0,
+    "is prose": -1.5,
+    "has no real word": -2.0,
+    "was the target of a recent step": -3.0,
+    "is an untargeted action": -2.0,
+    "is done": 0.0,
+}
+# The form of a question, with its weight towards "nothing here" in the untaught model.
+FORM_PRIORS = {
+    "asks where something is": 6.0,
+    "asks for the next step of a goal": 32.0,
+    "stresses a name that is not on the screen": 10.0,
+    "is short": 3.0,
+}
+_SAME_WORD = 78  # of 100: forgives a plural or one misread letter
+
+
+class Choice(Record):
+    """An action with no target, under the words that describe it."""
+
+    label: str
+    action: Action
+
+
+DONE = Choice(label="done", action=Action(verb=Verb.DONE))
+
+
+@dataclass(frozen=True)
+class Question:
+    mode: Mode
+    text: str
+    recent: tuple[PastStep, ...] = ()
+
+    @property
+    def last_step(self) -> str:
+        return str(self.recent[-1].action) if self.recent else "start"
+
+
+class Options:
+    """A screen's spans, then the choices. Built once, and compared with many questions."""
+
+    def __init__(
+        self, spans: Sequence[Span], choices: Sequence[Choice], size: Size, encoder: TextEncoder
+    ) -> None:
+        self.spans, self.choices, self.size = spans, choices, size
+        self.labels = [span.text for span in spans] + [choice.label for choice in choices]
+        self._plain = np.array([plain(label) for label in self.labels], object)
+        self.meanings: Vectors = encoder.embed(self._plain.tolist())
+        self.centres = np.array([centre(span.box) for span in spans], np.int64).reshape(-1, 2)
+
+        label_words = [tokens(label) for label in self.labels]
+        self._vocabulary = sorted({word for words in label_words for word in words})
+        column = {word: index for index, word in enumerate(self._vocabulary)}
+        pairs = [(row, column[word]) for row, words in enumerate(label_words) for word in words]
+        self._rows, self._columns = np.array(pairs, np.int64).reshape(-1, 2).T
+        self._word_letters = np.array([len(word) for word in self._vocabulary], np.float32)
+        self._letters = self._count_letters(np.ones(len(column), np.float32)).clip(min=1)
+
+        whole = {span.phrase: row for row, span in enumerate(spans) if span.whole}
+        choice_rows = range(len(spans), len(self.labels))
+        self._phrase_rows = [whole[span.phrase] for span in spans] + list(choice_rows)
+        rows = np.arange(len(self.labels))
+        self._whole = np.equal(self._phrase_rows, rows)
+        self._prose = [len(label_words[row]) > 4 for row in self._phrase_rows]
+        self._wordless = [not is_wordy(label) for label in self.labels]
+        self._untargeted = rows >= len(spans)
+        self._done = [False] * len(spans) + [choice == DONE for choice in choices]
+
+    def _count_letters(self, word_weights: Floats) -> Floats:
+        letters = (word_weights * self._word_letters)[self._columns]
+        return np.bincount(self._rows, letters, len(self.labels)).astype(np.float32)
+
+    def _likeness(self, words: list[str]) -> Floats:
+        scores = process.cdist(words, self._vocabulary, scorer=fuzz.ratio, score_cutoff=_SAME_WORD)
+        return np.asarray(scores / 100, np.float32)
+
+    def _letters_named(self, words: list[str]) -> Floats:
+        return self._count_letters(self._likeness(words).max(axis=0, initial=0) ** 2)
+
+    def features(self, question: Question) -> Floats:
+        """One row an option, in the order of `FEATURE_PRIORS`."""
+        words = tokens(question.text)
+        named = self._letters_named(words)
+        share = named / self._letters
+        stressed = self._letters_named(tokens(" ".join(stressed_parts(question.text))))
+        used = [plain(step.action.element) for step in question.recent if step.action.element]
+        columns = [
+            share,
+            share > 0.7,
+            share * np.log1p(named) / 3,
+            (named / max(1, sum(map(len, words)))).clip(max=1),
+            stressed / self._letters,
+            share[self._phrase_rows],
+            self._whole,
+            self._prose,
+            self._wordless,
+            np.isin(self._plain, used),
+            self._untargeted,
+            self._done,
+        ]
+        return np.array(columns, np.float32).T
+
+    def form(self, question: Question) -> list[float]:
+        """In the order of `FORM_PRIORS`."""
+        names = tokens(" ".join(stressed_parts(question.text)))
+        missing = not self._likeness(names).any(axis=1).all()
+        acting = question.mode is Mode.ACT
+        return [not acting, acting, missing, 2 / max(2, len(tokens(question.text)))]
+
+    def offered(self, question: Question) -> NDArray[np.bool_]:
+        """Choices are for goals only, and text is never typed for a goal that does not hold it."""
+        usable = [
+            question.mode is Mode.ACT
+            and (choice.action.verb is not Verb.TYPE or mentions(question.text, choice.action.text))
+            for choice in self.choices
+        ]
+        return np.array([True] * len(self.spans) + usable, bool)

@@ -1,0 +1,1 @@
+"""Recall: a correction is reused at once, with no training."""

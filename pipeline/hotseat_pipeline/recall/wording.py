@@ -1,0 +1,143 @@
+"""Whether a new text asks for what a taught one did, and which of its words stand in for which."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from hotseat_pipeline.core.actions import Action
+from hotseat_pipeline.screen.meaning import TextEncoder
+from hotseat_pipeline.screen.words import mentions, plain, stressed_parts, tokens
+
+_BLANK = "X"
+_LONGEST_NAME = 3
+_GUESS_COST = 0.08
+_STRAY_NAME_COST = 0.12
+# Embeddings put opposites close together, so these are told apart by their words.
+_OPPOSITES = [
+    tuple(set(side.split()) for side in pair.split("/"))
+    for pair in (
+        "buy purchase/sell",
+        "raise increase more higher/lower decrease reduce less",
+        "open show/close hide",
+        "next forward/previous",
+        "on enable/off disable",
+        "yes accept confirm/no decline reject cancel",
+        "start/stop",
+        "save/load",
+        "add/remove",
+        "in/out",
+        "up top/down bottom",
+        "left/right",
+        "north/south",
+        "east/west",
+        "first/last",
+    )
+]
+_NEGATION = re.compile(r"\b(not|never|without)\b|n['’]t\b", re.I)
+
+
+@dataclass
+class TaughtText:
+    """A goal or instruction, and the labels and typed text of its steps that it spells out."""
+
+    text: str
+    labels: set[str] = field(default_factory=set)
+
+    def learn(self, actions: Iterable[Action]) -> None:
+        self.labels.update(plain(action.element or action.text) for action in actions)
+
+    @property
+    def bound(self) -> list[str]:
+        """In the order in which they end in the text."""
+        text = f" {plain(self.text)} "
+        found = [label for label in self.labels if mentions(self.text, label)]
+        return sorted(found, key=lambda label: (text.rindex(f" {label} ") + len(label), len(label)))
+
+    @property
+    def objects(self) -> list[str]:
+        """The bound words that say which thing is meant: its names, or else the last of them."""
+        names = " ".join(stressed_parts(self.text))
+        if named := [label for label in self.bound if mentions(names, label)]:
+            return named
+        return [label for label in self.bound[-1:] if label not in tokens(self.text)[:1]]
+
+    @property
+    def pattern(self) -> str:
+        return blank_out(self.text, self.objects)
+
+
+@dataclass(frozen=True)
+class Wording:
+    similarity: float
+    exact: bool = False
+    swaps: dict[str, str] = field(default_factory=dict)  # a taught object: its stand-in, or ""
+    guessed: bool = False  # nothing in the text marked a stand-in
+    contradicts: bool = False
+
+
+def blank_out(text: str, names: Iterable[str]) -> str:
+    for name in filter(plain, names):
+        words = r"\W+".join(map(re.escape, tokens(name)))
+        text = re.sub(rf"""["'“‘]?\b{words}\b["'”’]?""", _BLANK, text, flags=re.I)
+    return text
+
+
+def compare(text: str, taught: TaughtText, encoder: TextEncoder) -> Wording:
+    if plain(text) == plain(taught.text):
+        return Wording(1.0, exact=True)
+
+    names = [part for part in stressed_parts(text) if not mentions(taught.text, part)]
+    swaps, guessed = {}, False
+    old, new = _difference(taught.text, text)
+    if old in taught.bound and 0 < len(tokens(new)) <= _LONGEST_NAME and len(names) <= 1:
+        swaps[old] = names[0] if names else new
+    for label in taught.objects:
+        if label not in swaps and not mentions(text, label):
+            free = [name for name in names if name not in swaps.values()]
+            guessed |= not free
+            swaps[label] = _most_like(label, free or _new_runs(text, taught.text), encoder)
+
+    # The objects are compared apart; left in, they would outweigh what is to be done with them.
+    blanked = [*taught.objects, *swaps]
+    ours, theirs = blank_out(text, [*blanked, *swaps.values()]), blank_out(taught.text, blanked)
+    vectors = encoder.embed([ours, theirs])
+    known = " ".join([*swaps.values(), *taught.labels])
+    strays = any(not mentions(known, name) for name in names)
+    similarity = float(vectors[0] @ vectors[1]) - _GUESS_COST * guessed - _STRAY_NAME_COST * strays
+    guessed &= old not in swaps
+    return Wording(similarity, False, swaps, guessed, _contradict(ours, theirs))
+
+
+def _difference(taught: str, text: str) -> tuple[str, str]:
+    """What is left of each when the words that both begin and end with are taken away."""
+    old, new = taught.split(), text.split()
+    for end in 0, -1:
+        while old and new and plain(old[end]) == plain(new[end]):
+            del old[end], new[end]
+    return plain(" ".join(old)), " ".join(new).strip(".!\"'“”‘’")
+
+
+def _new_runs(text: str, taught: str) -> list[str]:
+    words, known = tokens(text), set(tokens(taught))
+    runs = (
+        words[start : start + length]
+        for length in range(1, _LONGEST_NAME + 1)
+        for start in range(len(words) - length + 1)
+    )
+    return [" ".join(run) for run in runs if known.isdisjoint(run)]
+
+
+def _most_like(label: str, candidates: list[str], encoder: TextEncoder) -> str:
+    if len(candidates) <= 1:
+        return "".join(candidates)
+    return candidates[int((encoder.embed(candidates) @ encoder.embed([label])[0]).argmax())]
+
+
+def _contradict(text: str, taught: str) -> bool:
+    """Another number, an opposite, or a negation on one side."""
+    new, old = set(tokens(text)) - set(tokens(taught)), set(tokens(taught)) - set(tokens(text))
+    return (
+        not set(re.findall(r"\d+", text)) <= set(re.findall(r"\d+", taught))
+        or bool(_NEGATION.search(text)) != bool(_NEGATION.search(taught))
+        or any((new & a and old & b) or (new & b and old & a) for a, b in _OPPOSITES)
+    )

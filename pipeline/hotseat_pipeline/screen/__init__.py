@@ -1,0 +1,1 @@
+"""The frozen screen side: words and visual features, recomputed only where pixels changed."""

@@ -1,0 +1,76 @@
+"""Text as it stands on a screen, and comparing it with the words of a goal."""
+
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+from hotseat_pipeline.core.geometry import Box, union
+
+_LONGEST_PART = 3
+
+
+class Word(NamedTuple):
+    text: str
+    box: Box
+
+
+Phrase = Sequence[Word]  # words that stand close together: one label, menu item or line
+
+
+class Span(NamedTuple):
+    """A phrase, or a run of words within one."""
+
+    text: str
+    box: Box
+    phrase: int
+    whole: bool
+
+
+def spans_of(phrases: Iterable[Phrase]) -> list[Span]:
+    """Parts are candidates too, because tightly set buttons are read as one phrase."""
+    spans = []
+    for index, phrase in enumerate(phrases):
+        runs = [phrase] + [
+            phrase[start : start + length]
+            for length in range(1, min(_LONGEST_PART + 1, len(phrase)))
+            for start in range(len(phrase) - length + 1)
+        ]
+        for run in runs:
+            text = " ".join(word.text for word in run)
+            if run is phrase or is_wordy(text):
+                spans.append(Span(text, union(word.box for word in run), index, run is phrase))
+    return spans
+
+
+def tokens(text: str) -> list[str]:
+    return re.findall(r"\w+", text.casefold())
+
+
+def plain(text: str) -> str:
+    """Text without case or punctuation, for comparing."""
+    return " ".join(tokens(text))
+
+
+def mentions(text: str, label: str) -> bool:
+    """Whether all of `label` stands in `text`, as whole words."""
+    return bool(plain(label)) and f" {plain(label)} " in f" {plain(text)} "
+
+
+def is_wordy(text: str) -> bool:
+    """Icons are often read as a stray letter or sign, and numbers come and go."""
+    return sum(character.isalpha() for character in text) >= 2
+
+
+def stressed_parts(text: str) -> list[str]:
+    """What the writer marked as a name: quotations, and capitals after the first word."""
+    quoted = re.findall(r"""["“«]([^"”»]+)["”»]|(?<!\w)['‘]([^'’]+)['’](?!\w)""", text)
+    if quoted:
+        return ["".join(groups) for groups in quoted]
+    runs: list[list[str]] = [[]]
+    for word in text.split()[1:]:
+        bare = re.sub(r"['’]\w+$", "", word.strip(".,;:!?()"))
+        if capitalised := bare[:1].isupper() and bare != "I":
+            runs[-1].append(bare)
+        if not capitalised or not word.endswith(bare):
+            runs.append([])
+    return [" ".join(run) for run in runs if run]

@@ -1,0 +1,1 @@
+"""The one store: SQLite for records, content-addressed files for frames."""

@@ -1,0 +1,23 @@
+"""The settings of a night. They are logged with its run."""
+
+from pydantic import Field
+
+from hotseat_pipeline.core.records import Record
+
+
+class Recipe(Record):
+    seed: int = 0
+    lora_rank: int = Field(8, ge=1)
+    lora_layers: int = Field(3, ge=1, description="How many of the encoder's last layers adapt.")
+    lora_rate: float = Field(1e-3, gt=0)
+    head_rate: float = Field(2e-3, gt=0)
+    batch: int = Field(24, ge=1, description="Corrections in each step.")
+    rehearsal: int = Field(8, ge=0, description="Questions made from screen text, in each step.")
+    epochs: int = Field(30, ge=1)
+    min_steps: int = Field(60, ge=1)
+    checkpoints: int = Field(3, ge=1)
+    held_back_share: float = Field(0.25, gt=0, lt=1)
+    word_dropout: float = Field(0.15, ge=0, lt=1)
+
+    def steps_for(self, examples: int) -> int:
+        return max(self.min_steps, self.epochs * examples // self.batch)

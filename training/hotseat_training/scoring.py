@@ -1,0 +1,82 @@
+"""How well a version answers examples, through the same code that serves it, with recall off."""
+
+import math
+from collections import defaultdict
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from statistics import fmean
+
+from hotseat_pipeline.core.frames import Frame
+from hotseat_pipeline.core.records import Example, Mode
+from hotseat_pipeline.grounding.grounder import Grounder
+from hotseat_pipeline.grounding.options import Question
+
+_TEMPERATURES = (1.0, 1.2, 1.5, 1.8, 2.2, 2.7, 3.3)
+_LEAST_CHANCE = 1e-4  # one hopeless example must not outweigh the rest
+
+
+@dataclass(frozen=True)
+class Result:
+    example: Example
+    hit: bool
+    confidence: float
+    loss: float
+    loss_by_temperature: dict[float, float] = field(default_factory=dict)
+
+
+@dataclass(frozen=True)
+class Scorecard:
+    results: Sequence[Result]
+
+    @property
+    def hits(self) -> int:
+        return sum(result.hit for result in self.results)
+
+    @property
+    def accuracy(self) -> float:
+        return self.hits / len(self.results)
+
+    @property
+    def loss(self) -> float:
+        return fmean(result.loss for result in self.results)
+
+    def accuracy_by_kind(self) -> dict[str, float]:
+        hits = defaultdict(list)
+        for result in self.results:
+            if result.example.kind:
+                hits[result.example.kind].append(result.hit)
+        return {kind: fmean(hits[kind]) for kind in sorted(hits)}
+
+    def best_temperatures(self, unseen: Mapping[Mode, float]) -> dict[Mode, float]:
+        """The softening that fits these results best; `unseen` for a mode with none."""
+        best = dict(unseen)
+        for mode in Mode:
+            losses = [r.loss_by_temperature for r in self.results if r.example.situation.mode is mode]
+            if losses:
+                totals = {t: sum(loss[t] for loss in losses) for t in _TEMPERATURES}
+                best[mode] = min(totals, key=totals.__getitem__)
+        return best
+
+
+def score(
+    grounder: Grounder,
+    examples: Sequence[Example],
+    load_frame: Callable[[str], Frame],
+    keys: Mapping[str, str],
+) -> Scorecard:
+    """Results come in the order of the frames' ids, so that each frame is read once."""
+    results = []
+    for example in sorted(examples, key=lambda example: example.situation.frame):
+        situation = example.situation
+        question = Question(situation.mode, situation.text, situation.recent)
+        scores = grounder.score(question, load_frame(situation.frame), keys)
+        own = grounder.temperatures[situation.mode]
+        best = scores.candidates(own)[0]
+        losses = {
+            temperature: -math.log(max(scores.chance_of(example.action, temperature), _LEAST_CHANCE))
+            for temperature in {own, *_TEMPERATURES}
+        }
+        right = example.action
+        hit = right.accepts(best.action) if right else best.action is None
+        results.append(Result(example, hit, best.confidence, losses[own], losses))
+    return Scorecard(results)
