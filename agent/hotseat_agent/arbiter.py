@@ -85,7 +85,9 @@ class Arbiter:
             raise StoppedError
 
     @contextmanager
-    def _holding(self, press: Callable[[Name, bool], None], names: Iterable[Name]) -> Iterator[None]:
+    def _holding(
+        self, press: Callable[[Name, bool], None], names: Iterable[Name]
+    ) -> Iterator[None]:
         with ExitStack() as held:
             for name in names:
                 held.callback(press, name, False)

@@ -52,9 +52,9 @@ class Link:
             self._socket.send(payload[start : start + CHUNK_BYTES])
         return StepReply.model_validate_json(self._socket.recv(_REPLY_TIMEOUT_S))
 
-    def ask(self, review: Review) -> Correction | None:
-        """Put the question, or keep it open, and wait a moment for its answer."""
-        answer = self._connection.call("POST", "/reviews", review)
+    def ask(self, review: Review, wait_s: float) -> Correction | None:
+        """Put the question, or keep it open, and wait that long for its answer."""
+        answer = self._connection.call("POST", f"/reviews?wait_s={wait_s}", review)
         return Correction.model_validate(answer) if answer else None
 
     def withdraw(self, review: Review) -> None:

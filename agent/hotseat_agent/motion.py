@@ -30,7 +30,7 @@ class Motion:
 
     def __init__(self) -> None:
         self._seen: deque[Glance] = deque(maxlen=_REMEMBERED)
-        self._restlessness = np.zeros((0, 0), np.float32)
+        self._restlessness: NDArray[np.float32] = np.zeros((0, 0), np.float32)
 
     def is_news(self, glance: Glance, *, idle: bool) -> bool:
         """`idle` says that no input of ours can be the cause."""

@@ -49,7 +49,7 @@ class Outbox:
 
     def log_frame(self, frame: Frame) -> None:
         if not self._logged_frames.get(frame.id):
-            self._append("frames", frame.png())
+            self._append("frames", frame.png)
             self._logged_frames.put(frame.id, True)
 
     def log(self, record: Step | Correction) -> None:

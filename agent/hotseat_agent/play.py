@@ -46,7 +46,7 @@ class Listener:
 
     def acting(self, action: Action, actor: Tier) -> None: ...
 
-    def stepped(self, step: Step, frame: Frame) -> None: ...
+    def stepped(self, step: Step) -> None: ...
 
 
 @dataclass
@@ -106,7 +106,7 @@ class Player:
             )
             self.outbox.log_frame(seen.frame)
             self.outbox.log(step)
-        self.listener.stepped(step, seen.frame)
+        self.listener.stepped(step)
         return step
 
     def _act(self, action: Action, actor: Tier, seen: Capture) -> Outcome:
@@ -129,9 +129,10 @@ class Player:
         """With nobody there, this waits. It never guesses."""
         self.outbox.log_frame(frame)
         self._patiently(self.outbox.flush)
-        self.listener.asking(review)
         try:
-            while not (correction := self._patiently(lambda: self.link.ask(review))):
+            self._patiently(lambda: self.link.ask(review, wait_s=0))
+            self.listener.asking(review)
+            while not (correction := self._patiently(lambda: self.link.ask(review, wait_s=1))):
                 self.watcher.check()
         except BaseException:
             self.link.withdraw(review)

@@ -3,13 +3,12 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
-from typing import TypeVar
 
 from hotseat_pipeline.core.errors import HotseatError
 from hotseat_pipeline.core.frames import Frame
 from hotseat_pipeline.core.geometry import area, clip, contains
 from hotseat_pipeline.core.profile import DEFAULT_THRESHOLD
-from hotseat_pipeline.core.records import Candidate, Correction, Example, Proposal, Situation, Tier
+from hotseat_pipeline.core.records import Candidate, Correction, Mode, Proposal, Situation, Tier
 from hotseat_pipeline.grounding.options import Question
 from hotseat_pipeline.live import LiveModels
 from hotseat_pipeline.preset import load_preset
@@ -19,7 +18,6 @@ from hotseat_pipeline.screen.targets import name_target
 from hotseat_pipeline.store.store import Store
 
 _CANDIDATES = 4
-E = TypeVar("E", bound=Example)
 
 
 def open_reader(store: Store) -> ScreenReader:
@@ -33,7 +31,12 @@ class Engine:
         self._recalls: dict[str, Recall] = {}
 
     def propose(
-        self, situation: Situation, frame: Frame, *, recall: bool = True, wait_for_live: bool = False
+        self,
+        situation: Situation,
+        frame: Frame,
+        *,
+        recall: bool = True,
+        wait_for_live: bool = False,
     ) -> Proposal:
         game = situation.game
         profile = self.store.profile(game) if game else None
@@ -50,7 +53,7 @@ class Engine:
             with _timed(timings, "read"):
                 self.reader.spans(frame)
             with _timed(timings, "grounder"):
-                question = Question(situation.mode, situation.text, situation.recent)
+                question = Question.of(situation)
                 grounded = grounder.propose(question, frame, profile.keys if profile else {})
             tier, candidates = _pool(candidates, grounded)
         return Proposal(
@@ -61,16 +64,22 @@ class Engine:
             timings_ms=timings,
         )
 
+    def locate(self, frame: Frame, text: str, game: str | None, *, recall: bool = True) -> Proposal:
+        with _timed(timings := dict[str, float](), "total"):
+            situation = Situation(game=game, mode=Mode.LOCATE, text=text, frame=frame.id)
+            proposal = self.propose(situation, frame, recall=recall, wait_for_live=True)
+        return proposal.model_copy(update={"timings_ms": proposal.timings_ms | timings})
+
     def learn(self, correction: Correction) -> bool:
         """Store a correction; recall serves it from the next step. False if it is already there."""
         if correction.situation.game is None:
             raise HotseatError("A correction must name its game.")
         if self.store.correction(correction.id):
             return False
-        return self.store.add_correction(with_named_target(correction, self.store, self.reader))
+        return self.store.add_correction(_with_named_target(correction, self.store, self.reader))
 
 
-def with_named_target(example: E, store: Store, reader: ScreenReader) -> E:
+def _with_named_target(example: Correction, store: Store, reader: ScreenReader) -> Correction:
     frame, action = store.frames.get(example.situation.frame), example.action
     if action and action.point:
         width, height = frame.size
@@ -85,7 +94,7 @@ def with_named_target(example: E, store: Store, reader: ScreenReader) -> E:
 
 
 def _pool(recalled: list[Candidate], grounded: list[Candidate]) -> tuple[Tier, list[Candidate]]:
-    """Rank both tiers' answers together. Agreement counts for a little; they share their lessons."""
+    """Rank both tiers' answers together. They share lessons, so agreement counts only half."""
     pooled = [(Tier.GROUNDER, new) for new in grounded if not any(agree(new, r) for r in recalled)]
     for old in recalled:
         support = max((new.confidence for new in grounded if agree(new, old)), default=0.0)

@@ -45,6 +45,14 @@ class LiveModels:
         grounder = self._serving[game] = loading.result()
         return grounder
 
+    def set_live(self, game: str, name: str | None) -> None:
+        """Make `name` live, or else the version before. One that does not load is refused."""
+        name = name or self._versions.previous(game)
+        grounder = load_version(self._reader, self._versions, game, name)
+        with self._lock:
+            self._versions.set_live(game, name)
+            self._serving[game] = grounder
+
     def _load(self, game: str, name: str) -> Grounder:
         try:
             return load_version(self._reader, self._versions, game, name)

@@ -2,7 +2,7 @@
 
 import random
 import re
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 
 from torch import Tensor
 
@@ -13,8 +13,10 @@ from hotseat_pipeline.screen.words import Span, is_wordy, mentions, plain, token
 from hotseat_training.samples import FrameSample, Sample
 
 _POINTING = ("{}", "click {}", "press {}", "select {}", "open {}", "the {} button", 'choose "{}"')
-_HIDE_TARGET = 0.08
+_HIDE_NAMED, _HIDE_OTHER, _HIDE_REHEARSED = 0.08, 0.03, 0.25
+_LOWER_CASE = 0.25
 _OTHER_OBJECT = 0.3
+_NAME_A_PICTURE = 0.15
 
 
 @dataclass(frozen=True)
@@ -39,10 +41,15 @@ def vary(sample: Sample, word_dropout: float, chance: random.Random) -> Exercise
 
     needed = set(tokens(f"{label} {action.text if action else ''}"))
     words = [w for w in text.split() if needed & set(tokens(w)) or chance.random() > word_dropout]
+    if len(words) > 1 and sample.target_looks is not None and chance.random() < _NAME_A_PICTURE:
+        # A capitalised name need not be written anywhere: "select the Settlers" means a sprite.
+        index = chance.randrange(1, len(words))
+        words[index] = words[index].capitalize()
     text = " ".join(words) or text
-    question = Question(situation.mode, text.lower() if chance.random() < 0.2 else text)
-    hidden = bool(action and action.box) and chance.random() < (_HIDE_TARGET if label else .03)
-    question = replace(question, recent=situation.recent)
+    question = Question(situation.mode, _any_case(text, chance), situation.recent)
+    hidden = bool(action and action.box) and chance.random() < (
+        _HIDE_NAMED if label else _HIDE_OTHER
+    )
     return Exercise(question, sample.frame, action, sample.target_looks, hidden)
 
 
@@ -52,9 +59,13 @@ def rehearse(frame: FrameSample, chance: random.Random) -> Exercise | None:
     if label is None:
         return None
     text = chance.choice(_POINTING).format(label.text)
-    question = Question(Mode.LOCATE, text.lower() if chance.random() < 0.3 else text)
+    question = Question(Mode.LOCATE, _any_case(text, chance))
     action = Action.click(label.box, label.text)
-    return Exercise(question, frame, action, target_hidden=chance.random() < 0.25)
+    return Exercise(question, frame, action, target_hidden=chance.random() < _HIDE_REHEARSED)
+
+
+def _any_case(text: str, chance: random.Random) -> str:
+    return text.lower() if chance.random() < _LOWER_CASE else text
 
 
 def _unique_label(frame: FrameSample, chance: random.Random) -> Span | None:

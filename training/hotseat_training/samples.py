@@ -16,9 +16,8 @@ from torch import Tensor
 from hotseat_pipeline.core.frames import Frame
 from hotseat_pipeline.core.geometry import Box, centre
 from hotseat_pipeline.core.records import Example
-from hotseat_pipeline.grounding.grounder import inside
-from hotseat_pipeline.grounding.network import Heads, place_features
 from hotseat_pipeline.grounding.options import Choice, Options
+from hotseat_pipeline.grounding.whitening import Whitening
 from hotseat_pipeline.screen.looks import CELL, LOOK_SIZE, cell_centres
 from hotseat_pipeline.screen.reader import ScreenReader
 
@@ -26,10 +25,9 @@ _SAMPLED_CELLS = 1200
 _LOOK_ALIKES = 60
 _TARGET_VIEWS = 24
 _VIEW_SIDE = 128
-_WHITENING_FLOOR = 0.05
 
 
-@dataclass
+@dataclass(eq=False)
 class FrameSample:
     options: Options
     span_looks: Tensor
@@ -37,11 +35,8 @@ class FrameSample:
     cell_looks: Tensor
     cell_log_weights: Tensor  # how many of the frame's cells each sampled one stands for
 
-    def __post_init__(self) -> None:
-        self.cell_places = place_features(torch.from_numpy(self.cells), self.options).half()
 
-
-@dataclass
+@dataclass(eq=False)
 class Sample:
     example: Example
     frame: FrameSample
@@ -59,7 +54,7 @@ def sample_frames(
     by_frame = defaultdict(list)
     for example in examples:
         by_frame[example.situation.frame].append(example)
-    samples = []
+    samples = {}
     for frame_id, on_frame in by_frame.items():
         frame = load_frame(frame_id)
         targets = [
@@ -69,8 +64,9 @@ def sample_frames(
             for example in on_frame
         ]
         kept = _sample_frame(frame, reader, choices, [t for t in targets if t is not None], random)
-        samples += [Sample(e, kept, target) for e, target in zip(on_frame, targets, strict=True)]
-    return samples
+        for example, target in zip(on_frame, targets, strict=True):
+            samples[example] = Sample(example, kept, target)
+    return [samples[example] for example in examples]
 
 
 def _sample_frame(
@@ -123,22 +119,16 @@ def _target_looks(
     return torch.from_numpy(np.array(looks))
 
 
-def whiten(samples: Sequence[Sample], fitted_on: Sequence[Sample], heads: Heads) -> None:
-    """Fit the heads' whitening to this game's pixels, and apply it to every sample, once."""
-    frames = {id(sample.frame): sample.frame for sample in fitted_on}.values()
+def whiten(samples: Sequence[Sample], fitted_on: Sequence[Sample]) -> Whitening:
+    """Fit a whitening to this game's pixels, and apply it to every sample, once."""
+    frames = list(dict.fromkeys(sample.frame for sample in fitted_on))
     step = max(1, len(frames) // 50)
-    looks = torch.cat([frame.cell_looks[::step] for frame in frames]).float()
-    variances, directions = torch.linalg.eigh(torch.cov(looks.T, correction=0))
-    floor = _WHITENING_FLOOR * variances.mean() + 1e-6
-    heads.look_mean = looks.mean(dim=0)
-    heads.look_whitening = directions / (variances.clamp(min=0) + floor).sqrt()
-    for frame in {id(sample.frame): sample.frame for sample in samples}.values():
-        frame.cell_looks = heads.whiten(frame.cell_looks).half()
-        frame.span_looks = heads.whiten(frame.span_looks).half()
+    whitening = Whitening()
+    whitening.fit(torch.cat([frame.cell_looks[::step] for frame in frames]))
+    for frame in {sample.frame for sample in samples}:
+        frame.cell_looks = whitening(frame.cell_looks).half()
+        frame.span_looks = whitening(frame.span_looks).half()
     for sample in samples:
         if sample.target_looks is not None:
-            sample.target_looks = heads.whiten(sample.target_looks)
-
-
-def cells_outside(frame: FrameSample, box: Box) -> Tensor:
-    return torch.from_numpy(~inside(frame.cells, box))
+            sample.target_looks = whitening(sample.target_looks)
+    return whitening

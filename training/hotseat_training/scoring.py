@@ -3,25 +3,27 @@
 import math
 from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from statistics import fmean
 
 from hotseat_pipeline.core.frames import Frame
-from hotseat_pipeline.core.records import Example, Mode
+from hotseat_pipeline.core.records import Candidate, Example, Mode
+from hotseat_pipeline.core.reports import Checkpoint
 from hotseat_pipeline.grounding.grounder import Grounder
 from hotseat_pipeline.grounding.options import Question
 
 _TEMPERATURES = (1.0, 1.2, 1.5, 1.8, 2.2, 2.7, 3.3)
+_UNMEASURED = 1.8
 _LEAST_CHANCE = 1e-4  # one hopeless example must not outweigh the rest
 
 
 @dataclass(frozen=True)
 class Result:
     example: Example
+    answer: Candidate
     hit: bool
-    confidence: float
     loss: float
-    loss_by_temperature: dict[float, float] = field(default_factory=dict)
+    loss_by_temperature: dict[float, float]
 
 
 @dataclass(frozen=True)
@@ -40,6 +42,21 @@ class Scorecard:
     def loss(self) -> float:
         return fmean(result.loss for result in self.results)
 
+    @property
+    def best_loss(self) -> float:
+        """The loss at the best temperatures: a fair figure for models calibrated on other data."""
+        best = self.best_temperatures()
+        return fmean(r.loss_by_temperature[best[r.example.situation.mode]] for r in self.results)
+
+    def checkpoint(self, version: str, trained_on: int = 0) -> Checkpoint:
+        return Checkpoint(
+            version=version,
+            accuracy=round(self.accuracy, 4),
+            loss=round(self.loss, 4),
+            by_kind={kind: round(value, 4) for kind, value in self.accuracy_by_kind().items()},
+            trained_on=trained_on,
+        )
+
     def accuracy_by_kind(self) -> dict[str, float]:
         hits = defaultdict(list)
         for result in self.results:
@@ -47,11 +64,13 @@ class Scorecard:
                 hits[result.example.kind].append(result.hit)
         return {kind: fmean(hits[kind]) for kind in sorted(hits)}
 
-    def best_temperatures(self, unseen: Mapping[Mode, float]) -> dict[Mode, float]:
-        """The softening that fits these results best; `unseen` for a mode with none."""
-        best = dict(unseen)
+    def best_temperatures(self) -> dict[Mode, float]:
+        """The softening that fits these results best, and a cautious one for a mode with none."""
+        best = dict.fromkeys(Mode, _UNMEASURED)
         for mode in Mode:
-            losses = [r.loss_by_temperature for r in self.results if r.example.situation.mode is mode]
+            losses = [
+                r.loss_by_temperature for r in self.results if r.example.situation.mode is mode
+            ]
             if losses:
                 totals = {t: sum(loss[t] for loss in losses) for t in _TEMPERATURES}
                 best[mode] = min(totals, key=totals.__getitem__)
@@ -68,15 +87,17 @@ def score(
     results = []
     for example in sorted(examples, key=lambda example: example.situation.frame):
         situation = example.situation
-        question = Question(situation.mode, situation.text, situation.recent)
+        question = Question.of(situation)
         scores = grounder.score(question, load_frame(situation.frame), keys)
         own = grounder.temperatures[situation.mode]
         best = scores.candidates(own)[0]
         losses = {
-            temperature: -math.log(max(scores.chance_of(example.action, temperature), _LEAST_CHANCE))
+            temperature: -math.log(
+                max(scores.chance_of(example.action, temperature), _LEAST_CHANCE)
+            )
             for temperature in {own, *_TEMPERATURES}
         }
         right = example.action
         hit = right.accepts(best.action) if right else best.action is None
-        results.append(Result(example, hit, best.confidence, losses[own], losses))
+        results.append(Result(example, best, hit, losses[own], losses))
     return Scorecard(results)

@@ -14,7 +14,9 @@ from hotseat_pipeline.core.errors import HotseatError
 def connect(name: str | None) -> Display:
     name = name or os.environ.get("DISPLAY")
     if not name:
-        raise HotseatError("There is no display. Run this on the game's X11 desktop, or set DISPLAY.")
+        raise HotseatError(
+            "There is no display. Run this on the game's X11 desktop, or set DISPLAY."
+        )
     try:
         # Xlib prints a warning to stdout when a display needs no cookie.
         with contextlib.redirect_stdout(io.StringIO()):

@@ -92,7 +92,9 @@ class X11Window:
                 if state.map_state != X.IsViewable or state.win_class == X.InputOnly:
                     continue
                 place = top.get_geometry()
-                width, height = (side + 2 * place.border_width for side in (place.width, place.height))
+                width, height = (
+                    side + 2 * place.border_width for side in (place.width, place.height)
+                )
                 box = shift((0, 0, width, height), place.x, place.y)
                 box = clip(box, (screen.width, screen.height))
                 if area(box):
@@ -117,7 +119,7 @@ class X11Window:
             shot = self._grabber.grab((left, top, right, bottom))
             after = self._layers()
         raw = np.frombuffer(shot.raw, np.uint8).reshape(shot.height, shot.width, 4)
-        pixels = np.asarray(cv2.cvtColor(raw, cv2.COLOR_BGRA2RGB))
+        pixels = np.asarray(cv2.cvtColor(raw, cv2.COLOR_BGRA2RGB), np.uint8)
         # A window that came or went during the grab may be in it, so both stackings count.
         for layers in [before] if after == before else [before, after]:
             visible = np.zeros(pixels.shape[:2], np.uint8)
@@ -125,14 +127,16 @@ class X11Window:
                 x1, y1, x2, y2 = clip(shift(layer.box, -left, -top), (shot.width, shot.height))
                 visible[y1:y2, x1:x2] = layer.ours
             if not visible.all():
-                pixels = np.asarray(cv2.bitwise_and(pixels, pixels, mask=visible))
+                pixels = np.asarray(cv2.bitwise_and(pixels, pixels, mask=visible), np.uint8)
         return Capture(Frame(pixels), (left, top))
 
     def _check_open(self) -> None:
         try:
             self._main.get_geometry()
         except error.XError as cause:
-            raise HotseatError("The game's window has closed. Start it, and attach again.") from cause
+            raise HotseatError(
+                "The game's window has closed. Start it, and attach again."
+            ) from cause
 
     def has_focus(self) -> bool:
         with self._connection():

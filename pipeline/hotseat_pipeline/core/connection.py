@@ -39,7 +39,10 @@ class Connection:
         self.url = (url if "://" in url else f"http://{url}").rstrip("/")
         if not token.isascii() or not token.strip().isprintable() or not token.strip():
             raise self.refused()
-        self.headers = {"Authorization": f"Bearer {token.strip()}"}
+        self.token = token.strip()
+        self.headers = {"Authorization": f"Bearer {self.token}"}
+        # A browser never sends what follows the "#", so the token stays out of logs.
+        self.page = f"{self.url}/#token={self.token}"
         try:
             # Proxy settings are ignored: screens go to the cluster and nowhere else.
             self._http = httpx.Client(

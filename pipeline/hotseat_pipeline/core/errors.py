@@ -1,6 +1,7 @@
 """The errors that a user can do something about."""
 
-from pydantic import ValidationError
+from collections.abc import Sequence
+from typing import Any, Protocol
 
 
 class HotseatError(Exception):
@@ -23,7 +24,11 @@ class WrongTokenError(HotseatError):
     """The cluster does not know the token."""
 
 
-def describe_invalid(error: ValidationError) -> str:
+class _Invalid(Protocol):
+    def errors(self) -> Sequence[Any]: ...
+
+
+def describe_invalid(error: _Invalid) -> str:
     """The first fault that pydantic found, as `field: reason`."""
     fault = error.errors()[0]
     field = ".".join(str(part) for part in fault["loc"])

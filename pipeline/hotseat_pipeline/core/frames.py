@@ -75,5 +75,6 @@ class Frame:
         left, top, right, bottom = clip(box, self.size)
         return self.pixels[top:bottom, left:right]
 
+    @cached_property
     def png(self) -> bytes:
         return cv2.imencode(".png", cv2.cvtColor(self.pixels, cv2.COLOR_RGB2BGR))[1].tobytes()

@@ -26,3 +26,8 @@ def write_whole(path: Path, content: bytes) -> None:
         draft.flush()
         os.fsync(draft.fileno())
     Path(draft.name).replace(path)
+
+
+def mlflow_database(home: Path) -> str:
+    """The address of the database that MLflow's server, or a command with no cluster, writes."""
+    return f"sqlite:///{make_private_folder(home / 'mlflow') / 'mlflow.db'}"

@@ -55,3 +55,7 @@ def cluster_is_running(home: Path) -> bool:
             return False
     except Timeout:
         return True
+
+
+def supervisor_pid_file(home: Path) -> Path:
+    return home / "cluster" / "supervisor.pid"

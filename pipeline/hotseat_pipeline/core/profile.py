@@ -14,6 +14,7 @@ from hotseat_pipeline.core.keys import Chord
 from hotseat_pipeline.core.records import GameName, Instruction, Record
 
 DEFAULT_THRESHOLD = 0.7
+SHIPPED_GAMES = Path(str(files("hotseat_configs"))) / "games"
 _FILE_NAME = "profile.yaml"
 
 
@@ -69,7 +70,7 @@ def _is_path(game: str) -> bool:
 
 
 def find_profile(game: str) -> Path | None:
-    shelves = hotseat_home() / "games", Path(str(files("hotseat_configs"))) / "games"
+    shelves = hotseat_home() / "games", SHIPPED_GAMES
     names = dict.fromkeys([game, game.casefold()])
     folders = [Path(game)] if _is_path(game) else [s / name for s in shelves for name in names]
     return next((path for folder in folders if (path := folder / _FILE_NAME).is_file()), None)

@@ -19,7 +19,6 @@ from hotseat_pipeline.grounding.network import (
     PLAIN_CLICK,
     QueryNetwork,
     Vocabulary,
-    place_features,
 )
 from hotseat_pipeline.grounding.options import DONE, Choice, Floats, Options, Question
 from hotseat_pipeline.screen.looks import CELL, LOOK_SIZE, cell_centres
@@ -125,19 +124,18 @@ class Grounder:
         options = Options(self.reader.spans(frame), choices, frame.size, self.reader.encoder)
         looks = self.reader.looks(frame)
         cells = cell_centres(looks)
-        whitened = network.heads.whiten(torch.from_numpy(looks))
+        whitened = network.heads.whitening(torch.from_numpy(looks))
         span_looks = whitened[options.centres[:, 1] // CELL, options.centres[:, 0] // CELL]
 
         [query] = network([question], [options])
-        places = place_features(torch.from_numpy(cells), options)
         logits = [
             network.option_logits(query, question, options, span_looks),
-            network.cell_logits(query, whitened.view(-1, LOOK_SIZE), places),
+            network.cell_logits(query, whitened.view(-1, LOOK_SIZE), cells, frame.size),
             query.nothing_logit,
         ]
         gestures = {PLAIN_CLICK: 1.0}
         if question.mode is Mode.ACT:
-            chances = torch.softmax(query.gesture_logits, dim=0).tolist()
+            chances = torch.softmax(network.gesture_logits(query), dim=0).tolist()
             gestures = dict(zip(vocabulary.gestures, chances, strict=True))
         grid = looks.shape[0], looks.shape[1]
         return Scores(question, options, cells, grid, torch.cat(logits), gestures)
@@ -145,5 +143,7 @@ class Grounder:
 
 def all_choices(vocabulary: Vocabulary, keys: Mapping[str, str]) -> list[Choice]:
     """Each untargeted action once. A key goes by the profile's name for it, if it has one."""
-    named = [Choice(label=name, action=Action(verb=Verb.KEY, key=key)) for name, key in keys.items()]
+    named = [
+        Choice(label=name, action=Action(verb=Verb.KEY, key=key)) for name, key in keys.items()
+    ]
     return list({choice.action: choice for choice in (*vocabulary.choices, *named, DONE)}.values())

@@ -4,80 +4,78 @@ import copy
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+import numpy as np
 import torch
+from numpy.typing import NDArray
 from peft import LoraConfig, get_peft_model
 from torch import Tensor, nn
 from torch.nn import functional
 
 from hotseat_pipeline.core.actions import Action, Verb
+from hotseat_pipeline.core.geometry import Size
 from hotseat_pipeline.core.records import Mode, Record
-from hotseat_pipeline.grounding.options import FEATURE_PRIORS, FORM_PRIORS, Choice, Options, Question
+from hotseat_pipeline.grounding.options import (
+    ASKS_FOR_A_STEP,
+    FEATURE_PRIORS,
+    FORM_PRIORS,
+    Choice,
+    Options,
+    Question,
+)
+from hotseat_pipeline.grounding.prototypes import OUT, Fit, Prototypes
+from hotseat_pipeline.grounding.whitening import Whitening
 from hotseat_pipeline.screen.looks import LOOK_SIZE
 from hotseat_pipeline.screen.meaning import TextEncoder
 
-KN={}
-K=KN.get
 PLAIN_CLICK = Action(verb=Verb.CLICK, point=(0, 0))
-_CONTEXT_SIZE = 512
-_DEPTHS = 6
-_FLAG_COUNT = 2 + _DEPTHS
-_PLACE_STEPS = 12
-_LOOK_SHARPNESS = 4.0
-# Untaught logits. Without lessons, a goal gives more doubt than a plain "where is it?".
-_MEANING_PRIOR = 8.0
-_CELL_PRIOR = -6.0
-_NOTHING_PRIOR = {Mode.LOCATE: 5.0, Mode.ACT: 21.0}
+_PER_MEANING, _UNTAUGHT_CELL = 20.0, -6.0
+_TAUGHT_DOUBT_RELIEF = 20.0
+# A head of few weights must move further in a night than Adam's steps would take it.
+_WEIGHT_PACE, _LEVEL_PACE, _LOOK_PACE = 10.0, 20.0, 2.0
 
 
 class Vocabulary(Record):
-    """The verbs and arguments that a version was taught, and so can predict."""
+    """What a version was taught, and so can predict."""
 
     gestures: tuple[Action, ...] = (PLAIN_CLICK,)
     choices: tuple[Choice, ...] = ()
+    prototypes: int = 0
 
 
 @dataclass
 class Query:
     """What one question looks for."""
 
+    fit: Fit
     meaning: Tensor
     feature_weights: Tensor
-    look: Tensor
-    place: Tensor
     cell_logit: Tensor
     nothing_logit: Tensor
-    gesture_logits: Tensor
+    label_look: Tensor
 
 
 def _zeroed(inputs: int, outputs: int) -> nn.Linear:
     """Heads start at zero, so the untaught model is exactly its priors."""
-    layer = nn.Linear(inputs, outputs)
+    layer = nn.Linear(inputs, outputs, bias=False)
     nn.init.zeros_(layer.weight)
-    nn.init.zeros_(layer.bias)
     return layer
 
 
 class Heads(nn.Module):
-    look_mean: Tensor
-    look_whitening: Tensor
-
-    def __init__(self, width: int, gesture_count: int) -> None:
+    def __init__(self, width: int, vocabulary: Vocabulary) -> None:
         super().__init__()
-        features = len(FEATURE_PRIORS)
-        self.asked = nn.Linear(width, _CONTEXT_SIZE)
-        self.progress = nn.Linear(2 * width + _FLAG_COUNT, _CONTEXT_SIZE)
-        self.dropout = nn.Dropout(K('do',0.1))
-        self.sizes = [width, features, LOOK_SIZE, 2 * _PLACE_STEPS, 1, 1, gesture_count]
-        # What this very question looks for, and what any question of its mode and form does.
-        self.particular = _zeroed(width + _CONTEXT_SIZE, sum(self.sizes))
-        self.general = _zeroed(len(FORM_PRIORS), sum(self.sizes))
-        self.feature_mix = nn.Sequential(nn.Linear(features + 2, 32), nn.GELU(), _zeroed(32, 1))
-        self.register_buffer("look_mean", torch.zeros(LOOK_SIZE))
-        self.register_buffer("look_whitening", torch.eye(LOOK_SIZE))
+        self.prototypes = Prototypes(vocabulary.prototypes, width)
+        self.sizes = [width, len(FEATURE_PRIORS), 1, 1, LOOK_SIZE]
+        self.by_form = _zeroed(len(FORM_PRIORS), sum(self.sizes))
+        self.by_last_step = _zeroed(width, len(FEATURE_PRIORS))
+        self.pictorial = _zeroed(width, 1)
+        self.whitening = Whitening()
 
-    def whiten(self, looks: Tensor) -> Tensor:
-        """Unit vectors in which what is rare in this game counts, and what is common does not."""
-        return functional.normalize((looks.float() - self.look_mean) @ self.look_whitening, dim=-1)
+    @torch.no_grad()
+    def expect_goals(self) -> None:
+        """The untaught model doubts nearly every step towards a goal. One with lessons need not."""
+        nothing_row, goal_column = sum(self.sizes[:3]), list(FORM_PRIORS).index(ASKS_FOR_A_STEP)
+        self.by_form.weight[nothing_row, goal_column] = -_TAUGHT_DOUBT_RELIEF / _LEVEL_PACE
 
 
 class QueryNetwork(nn.Module):
@@ -92,71 +90,56 @@ class QueryNetwork(nn.Module):
         self.encoder = copy.deepcopy(encoder.model, shared)
         if lora:
             self.encoder = get_peft_model(self.encoder, lora)
-        self.heads = Heads(encoder.width, len(vocabulary.gestures))
+        self.heads = Heads(encoder.width, vocabulary)
 
     def forward(
-        self, questions: Sequence[Question], screens: Sequence[Options], familiarity: Tensor | None = None
+        self,
+        questions: Sequence[Question],
+        screens: Sequence[Options],
+        familiarity: Tensor | None = None,
     ) -> list[Query]:
+        """In training, `familiarity` scales each question's similarity to each prototype."""
+        heads = self.heads
         texts = [question.text for question in questions]
+        asked = self._frozen.run(self.encoder, texts)
+        # Labels are compared with the frozen meaning, which a few lessons cannot distort.
         literal = torch.from_numpy(self._frozen.embed(texts))
-        spread = self._frozen.width**0.5
-        asked = self._frozen.run(self.encoder, texts) * spread
-        if self.heads.training:
-            asked = asked + K('noise',0) * torch.randn_like(asked)
-        progress = self.heads.progress(self._progress(questions, screens))
-        context = functional.gelu(self.heads.asked(asked) + progress) * K('ctx',1)
-        particular = self.heads.particular(self.heads.dropout(torch.cat([asked / 2, context], 1)))
+        last_steps = torch.from_numpy(self._frozen.embed([q.last_step for q in questions]))
+        acting = [question.mode is Mode.ACT for question in questions]
+        similarity = heads.prototypes.similarity(asked)
         if familiarity is not None:
-            particular = particular * familiarity[:, None]
+            similarity = similarity * familiarity
         forms = torch.tensor([o.form(q) for q, o in zip(questions, screens, strict=True)])
-        gp = self.heads.general(forms).split(self.heads.sizes, dim=1)
-        pp = particular.split(self.heads.sizes, dim=1)
+        meaning, weights, cell, nothing, look = heads.by_form(forms).split(heads.sizes, dim=1)
+        weights = weights + heads.by_last_step(last_steps) * torch.tensor(acting)[:, None]
         parts = (
-            K('mp',20) * literal + K('pm',1) * pp[0] + K('gm',3)*gp[0],
-            torch.tensor(list(FEATURE_PRIORS.values())) + K('pw',0.) * pp[1] + K('gw',5)*gp[1],
-            K('pl',4) * pp[2] + K('gl',4)*gp[2],
-            K('pp',.1) * pp[3],
-            K('cp',-6) + K('pc',.1) * pp[4] + 10*gp[4],
-            forms @ torch.tensor(list(FORM_PRIORS.values()))[:, None] + K('pn',0) * pp[5] + 10*gp[5],
-            pp[6] + gp[6],
+            list(map(heads.prototypes.fit, similarity, last_steps, acting)),
+            _PER_MEANING * literal + meaning,
+            torch.tensor(list(FEATURE_PRIORS.values())) + _WEIGHT_PACE * weights,
+            _UNTAUGHT_CELL + _LEVEL_PACE * cell + _WEIGHT_PACE * heads.pictorial(asked),
+            forms @ torch.tensor(list(FORM_PRIORS.values()))[:, None] + _LEVEL_PACE * nothing,
+            _LOOK_PACE * look,
         )
         return [Query(*row) for row in zip(*parts, strict=True)]
-
-    def _progress(self, questions: Sequence[Question], screens: Sequence[Options]) -> Tensor:
-        """How far a goal has come: the last step, its effect, and the gist of the screen."""
-        last_steps = torch.from_numpy(self._frozen.embed([asked.last_step for asked in questions]))
-        gists = torch.stack(
-            [torch.from_numpy(screen.meanings[: len(screen.spans)].sum(0)) for screen in screens]
-        )
-        flags = torch.zeros(len(questions), _FLAG_COUNT)
-        for row, question in zip(flags, questions, strict=True):
-            row[0] = 1
-            row[1] = bool(question.recent) and not question.recent[-1].changed
-            row[2 + min(len(question.recent), _DEPTHS - 1)] = 1
-        acting = torch.tensor([[question.mode is Mode.ACT] for question in questions])
-        spread: float = self._frozen.width**0.5
-        return acting * spread * torch.cat([last_steps, functional.normalize(gists), flags], dim=1)
 
     def option_logits(
         self, query: Query, question: Question, options: Options, span_looks: Tensor
     ) -> Tensor:
         """`span_looks` holds the whitened look at each span's centre."""
-        features = torch.from_numpy(options.features(question))
-        meaning = torch.from_numpy(options.meanings) @ query.meaning
-        acting = torch.full_like(meaning, question.mode is Mode.ACT)
-        mixed = torch.column_stack([features, meaning / 8, acting])
-        logits = meaning + features @ query.feature_weights + self.heads.feature_mix(mixed)[:, 0]
-        places = place_features(torch.from_numpy(options.centres), options)
-        seen = K('sl',.3) * span_looks @ query.look + places @ query.place
-        logits = logits + functional.pad(seen, (0, len(options.choices)))
-        return torch.where(torch.from_numpy(options.offered(question)), logits, -1e4)
+        meanings = torch.from_numpy(options.meanings)
+        logits = (
+            meanings @ query.meaning
+            + torch.from_numpy(options.features(question)) @ query.feature_weights
+            + functional.pad(span_looks @ query.label_look, (0, len(options.choices)))
+            + self.heads.prototypes.label_gain(query.fit, meanings)
+        )
+        return torch.where(torch.from_numpy(options.offered(question)), logits, OUT)
 
-    @staticmethod
-    def cell_logits(query: Query, looks: Tensor, places: Tensor) -> Tensor:
-        return looks @ query.look + places @ query.place + query.cell_logit
+    def cell_logits(
+        self, query: Query, looks: Tensor, cells: NDArray[np.int64], size: Size
+    ) -> Tensor:
+        places = torch.from_numpy(cells) / torch.tensor(size)
+        return query.cell_logit + self.heads.prototypes.look_gain(query.fit, looks, places)
 
-
-def place_features(points: Tensor, options: Options) -> Tensor:
-    """Soft bins across and down the frame."""
-    bins = points / torch.tensor(options.size) * (_PLACE_STEPS - 1)
-    return torch.exp(-0.5 * (bins[..., None] - torch.arange(_PLACE_STEPS)) ** 2).flatten(1)
+    def gesture_logits(self, query: Query) -> Tensor:
+        return self.heads.prototypes.gesture_logits(query.fit, len(self.vocabulary.gestures))

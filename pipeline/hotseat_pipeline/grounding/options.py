@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Self
 
 import numpy as np
 from numpy.typing import NDArray
@@ -9,7 +10,8 @@ from rapidfuzz import fuzz, process
 
 from hotseat_pipeline.core.actions import Action, Verb
 from hotseat_pipeline.core.geometry import Size, centre
-from hotseat_pipeline.core.records import Mode, PastStep, Record
+from hotseat_pipeline.core.records import Mode, PastStep, Record, Situation
+from hotseat_pipeline.grounding.english import GRAMMAR, subject_and_landmarks
 from hotseat_pipeline.screen.meaning import TextEncoder, Vectors
 from hotseat_pipeline.screen.words import Span, is_wordy, mentions, plain, stressed_parts, tokens
 
@@ -17,23 +19,25 @@ Floats = NDArray[np.float32]
 
 # Each feature with its weight in the untaught model. A night learns corrections to these.
 FEATURE_PRIORS = {
-    "share of the label that the text names": 3.0,
-    "all of the label is named": 2.0,
-    "how many letters match": 4.0,
-    "share of the text that the label explains": 3.0,
-    "the label is quoted or capitalised in the text": 2.0,
-    "share of the surrounding phrase that is named": 1.5,
-    "is a whole phrase": 1.0,
+    "share of the label that the text names": 1.5,
+    "share of the text that the label explains": 4.0,
+    "the label and the text say the same": 5.0,
+    "the label is quoted or capitalised in the text": 3.0,
+    "share of the text's subject that the label explains": 1.0,
+    "the label is named only as a landmark": -3.0,
+    "share of the surrounding phrase that is named": 1.0,
+    "is a whole phrase": 1.5,
     "is prose": -1.5,
-    "has no real word": -2.0,
+    "says nothing by itself": -3.0,
     "was the target of a recent step": -3.0,
     "is an untargeted action": -2.0,
     "is done": 0.0,
 }
+ASKS_FOR_A_STEP = "asks for the next step of a goal"
 # The form of a question, with its weight towards "nothing here" in the untaught model.
 FORM_PRIORS = {
     "asks where something is": 6.0,
-    "asks for the next step of a goal": 32.0,
+    ASKS_FOR_A_STEP: 32.0,
     "stresses a name that is not on the screen": 10.0,
     "is short": 3.0,
 }
@@ -55,6 +59,10 @@ class Question:
     mode: Mode
     text: str
     recent: tuple[PastStep, ...] = ()
+
+    @classmethod
+    def of(cls, situation: Situation) -> Self:
+        return cls(situation.mode, situation.text, situation.recent)
 
     @property
     def last_step(self) -> str:
@@ -87,7 +95,10 @@ class Options:
         rows = np.arange(len(self.labels))
         self._whole = np.equal(self._phrase_rows, rows)
         self._prose = [len(label_words[row]) > 4 for row in self._phrase_rows]
-        self._wordless = [not is_wordy(label) for label in self.labels]
+        self._wordless = [
+            not is_wordy(label) or (not whole and GRAMMAR.issuperset(words))
+            for label, words, whole in zip(self.labels, label_words, self._whole, strict=True)
+        ]
         self._untargeted = rows >= len(spans)
         self._done = [False] * len(spans) + [choice == DONE for choice in choices]
 
@@ -104,17 +115,22 @@ class Options:
 
     def features(self, question: Question) -> Floats:
         """One row an option, in the order of `FEATURE_PRIORS`."""
-        words = tokens(question.text)
-        named = self._letters_named(words)
+        subject, landmarks = subject_and_landmarks(question.text)
+        named = self._letters_named(tokens(question.text))
         share = named / self._letters
+        in_subject = self._letters_named(subject)
+        in_landmarks = self._letters_named(landmarks)
+        telling = max(1, sum(map(len, subject + landmarks)))
         stressed = self._letters_named(tokens(" ".join(stressed_parts(question.text))))
+        explained = (np.maximum(in_subject + in_landmarks, stressed) / telling).clip(max=1)
         used = [plain(step.action.element) for step in question.recent if step.action.element]
         columns = [
-            share,
-            share > 0.7,
-            share * np.log1p(named) / 3,
-            (named / max(1, sum(map(len, words)))).clip(max=1),
+            share * (explained > 0),
+            explained,
+            (share * explained) ** 2,
             stressed / self._letters,
+            in_subject / max(1, sum(map(len, subject))),
+            (in_landmarks > 0) & (in_subject == 0),
             share[self._phrase_rows],
             self._whole,
             self._prose,
@@ -130,7 +146,12 @@ class Options:
         names = tokens(" ".join(stressed_parts(question.text)))
         missing = not self._likeness(names).any(axis=1).all()
         acting = question.mode is Mode.ACT
-        return [not acting, acting, missing, 2 / max(2, len(tokens(question.text)))]
+        return [
+            not acting,
+            acting,
+            missing,
+            1 / max(1, sum(map(len, subject_and_landmarks(question.text)))),
+        ]
 
     def offered(self, question: Question) -> NDArray[np.bool_]:
         """Choices are for goals only, and text is never typed for a goal that does not hold it."""

@@ -107,7 +107,8 @@ class Recall:
             return None  # with another label it is another question, and the grounder reads labels
         by_depth: dict[int, list[Correction]] = {}
         # Newest first, and those of this very screen before all.
-        for lesson in sorted(topic.lessons[::-1], key=lambda x: x.situation.frame != situation.frame):
+        in_order = sorted(topic.lessons, key=lambda x: x.situation.frame == situation.frame)
+        for lesson in reversed(in_order):
             depth = _shared_steps(lesson.situation.recent, situation.recent, wording)
             # "Not on this screen" holds for its own screen and words alone.
             applies = lesson.action or (wording.exact and lesson.situation.frame == situation.frame)
@@ -135,7 +136,9 @@ class Recall:
         self, lesson: Correction, lead: _Lead, situation: Situation, now: View
     ) -> Candidate | None:
         taught, action, wording = lesson.situation, lesson.action, lead.wording
-        if action is None or (wording.exact and lead.same_steps and taught.frame == situation.frame):
+        if action is None or (
+            wording.exact and lead.same_steps and taught.frame == situation.frame
+        ):
             return Candidate(action=action, confidence=1.0)
         then = self._view(taught.frame)
         found = _carry_over(action, wording, situation.text, then, now)
@@ -159,7 +162,9 @@ class Recall:
         effect = None
         if self._store.frames.has(last.frame):
             effect = sight.shows_effect(self._view(last.frame), then, now)
-        return float(lead.same_steps) if effect is None else effect * (1 if lead.same_steps else 0.9)
+        return (
+            float(lead.same_steps) if effect is None else effect * (1 if lead.same_steps else 0.9)
+        )
 
     def _view(self, frame_id: str) -> View:
         return View(self._store.frames.get(frame_id), self._reader)
@@ -206,7 +211,9 @@ def _shared_steps(
             return depth or None
         label = plain(old.action.element)
         stand_in = wording.swaps.get(label, "")
-        if not (sight.same_label(label, new.action.element) or mentions(new.action.element, stand_in)):
+        if not (
+            sight.same_label(label, new.action.element) or mentions(new.action.element, stand_in)
+        ):
             return depth
         depth += 1
     return depth + (len(taught) == len(taken))

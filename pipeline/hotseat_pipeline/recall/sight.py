@@ -127,7 +127,9 @@ def find_look(action: Action, then: View, now: View) -> Found | None:
     if not ranked:
         return None
     (best, own, nearby, move), *others = sorted(ranked, reverse=True)
-    sureness = ramp(own, 0.6, 0.9) * (0.5 + 0.5 * ramp(best - others[0][0], 0, 0.08) if others else 1)
+    sureness = ramp(own, 0.6, 0.9) * (
+        0.5 + 0.5 * ramp(best - others[0][0], 0, 0.08) if others else 1
+    )
     if action.verb is Verb.DRAG:
         # The same drag gives the same result only from the same starting point.
         sureness *= ramp(nearby, 0.6, 0.9)

@@ -10,8 +10,8 @@ from torch.nn import functional
 from transformers import AutoModel
 from transformers.utils import logging
 
-from hotseat_pipeline.preset import model_folder
 from hotseat_pipeline.core.recent import RecentCache
+from hotseat_pipeline.preset import model_folder
 
 Vectors = NDArray[np.float32]
 _MAX_TOKENS = 128

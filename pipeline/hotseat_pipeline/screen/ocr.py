@@ -8,11 +8,10 @@ import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
-from hotseat_pipeline.core.frames import Frame, Pixels
+from hotseat_pipeline.core.frames import Frame, Pixels, pixel_key
 from hotseat_pipeline.core.geometry import Box, clip, grow, shift
-from hotseat_pipeline.core.template import is_flat
-from hotseat_pipeline.core.frames import pixel_key
 from hotseat_pipeline.core.recent import RecentCache
+from hotseat_pipeline.core.template import is_flat
 from hotseat_pipeline.screen.tiles import TiledModel
 from hotseat_pipeline.screen.words import Phrase, Word
 
@@ -74,7 +73,7 @@ class TextReader:
     def _recognise(self, line: Pixels) -> list[Phrase]:
         height, width = line.shape[:2]
         scaled_width = min(max(16, round(width * _LINE_HEIGHT / height)), _MAX_LINE_WIDTH)
-        scaled = np.asarray(cv2.resize(line, (scaled_width, _LINE_HEIGHT)))
+        scaled = np.asarray(cv2.resize(line, (scaled_width, _LINE_HEIGHT)), np.uint8)
         columns = self._recogniser.run(None, _model_input(scaled))[0][0]
         best = columns.argmax(axis=1)
         starts = np.flatnonzero((best != 0) & (best != np.append(0, best[:-1])))

@@ -8,8 +8,8 @@ from pydantic import TypeAdapter
 
 from hotseat_pipeline.core.frames import Frame
 from hotseat_pipeline.core.home import write_whole
-from hotseat_pipeline.preset import Preset
 from hotseat_pipeline.core.recent import RecentCache
+from hotseat_pipeline.preset import Preset
 from hotseat_pipeline.screen.looks import LookReader, Looks
 from hotseat_pipeline.screen.meaning import TextEncoder
 from hotseat_pipeline.screen.ocr import TextReader

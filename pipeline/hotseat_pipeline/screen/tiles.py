@@ -11,8 +11,7 @@ import cv2
 import numpy as np
 from numpy.typing import NDArray
 
-from hotseat_pipeline.core.frames import Pixels
-from hotseat_pipeline.core.frames import pixel_key
+from hotseat_pipeline.core.frames import Pixels, pixel_key
 from hotseat_pipeline.core.recent import RecentCache
 
 TILE_WIDTH, TILE_HEIGHT = 320, 256
@@ -33,7 +32,7 @@ class TiledModel:
         height, width = pixels.shape[:2]
         margin = self._margin
         padding = margin, margin + -height % 32, margin, margin + -width % 32
-        padded = np.asarray(cv2.copyMakeBorder(pixels, *padding, cv2.BORDER_REPLICATE))
+        padded = np.asarray(cv2.copyMakeBorder(pixels, *padding, cv2.BORDER_REPLICATE), np.uint8)
         rows = []
         for top in range(0, height, TILE_HEIGHT):
             band = padded[top : top + TILE_HEIGHT + 2 * margin]

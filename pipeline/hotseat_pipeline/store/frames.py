@@ -18,7 +18,7 @@ class FrameFiles:
 
     def put(self, frame: Frame) -> None:
         if not self._place(frame.id).exists():
-            write_whole(self._place(frame.id), frame.png())
+            write_whole(self._place(frame.id), frame.png)
         self._decoded.put(frame.id, frame)
 
     def has(self, frame_id: str) -> bool:

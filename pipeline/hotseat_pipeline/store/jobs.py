@@ -1,18 +1,8 @@
 """Work that runs in another process: what was asked, how far it is, and what came of it."""
 
-from pydantic import JsonValue
-
 from hotseat_pipeline.core.database import Database
 from hotseat_pipeline.core.errors import NotFoundError
-from hotseat_pipeline.core.records import Record
-
-
-class Job(Record):
-    id: str
-    request: dict[str, JsonValue]
-    progress: str = "Starting"
-    result: dict[str, JsonValue] | None = None
-    error: str | None = None
+from hotseat_pipeline.core.jobs import Job
 
 
 class Jobs:

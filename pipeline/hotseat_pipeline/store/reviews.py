@@ -15,13 +15,12 @@ class Reviews:
         self._database = database
 
     def open(self, review: Review) -> None:
+        """Opening it again keeps it open."""
         self._database.run(
-            "INSERT OR IGNORE INTO reviews VALUES (?, ?, ?)",
+            "INSERT INTO reviews VALUES (?, ?, ?) "
+            "ON CONFLICT (id) DO UPDATE SET awaited = excluded.awaited",
             *(review.id, time.time(), review.model_dump_json()),
         )
-
-    def keep_open(self, review_id: str) -> None:
-        self._database.run("UPDATE reviews SET awaited = ? WHERE id = ?", time.time(), review_id)
 
     def withdraw(self, review_id: str) -> None:
         self._database.run("DELETE FROM reviews WHERE id = ?", review_id)

@@ -5,9 +5,9 @@ from pathlib import Path
 from hotseat_pipeline.core.database import Database
 from hotseat_pipeline.core.profile import Profile
 from hotseat_pipeline.core.records import Correction, Step
+from hotseat_pipeline.core.reports import GameStatus
 from hotseat_pipeline.store.frames import FrameFiles
 from hotseat_pipeline.store.jobs import Jobs
-from hotseat_pipeline.store.records import GameStatus
 from hotseat_pipeline.store.reviews import Reviews
 from hotseat_pipeline.store.versions import Versions
 
@@ -18,7 +18,8 @@ _MIGRATIONS = [
         "CREATE TABLE steps (id TEXT PRIMARY KEY, game TEXT, record TEXT NOT NULL)",
         "CREATE INDEX steps_by_game ON steps (game)",
         "CREATE TABLE corrections (number INTEGER PRIMARY KEY AUTOINCREMENT, "
-        "id TEXT NOT NULL UNIQUE, game TEXT NOT NULL, record TEXT NOT NULL)",
+        "id TEXT NOT NULL UNIQUE, game TEXT NOT NULL, frame TEXT NOT NULL, record TEXT NOT NULL)",
+        "CREATE INDEX corrections_by_frame ON corrections (frame)",
         "CREATE INDEX corrections_by_game ON corrections (game, number)",
         "CREATE TABLE reviews (id TEXT PRIMARY KEY, awaited REAL NOT NULL, record TEXT NOT NULL)",
         "CREATE TABLE versions (game TEXT, name TEXT, record TEXT, PRIMARY KEY (game, name))",
@@ -46,6 +47,10 @@ class Store:
         rows = self._database.run("SELECT record FROM profiles WHERE game = ?", game)
         return Profile.model_validate_json(rows[0][0]) if rows else None
 
+    def keys(self, game: str) -> dict[str, str]:
+        profile = self.profile(game)
+        return profile.keys if profile else {}
+
     def add_step(self, step: Step) -> None:
         """Adding the same step again changes nothing."""
         self._database.run(
@@ -58,14 +63,26 @@ class Store:
         return [Step.model_validate_json(record) for (record,) in rows]
 
     def add_correction(self, correction: Correction) -> bool:
-        """False if one with that id is already stored; the first one stands."""
-        return bool(
+        """False if its id is already stored, or if it is a label that is taught just so."""
+        game, frame = correction.situation.game, correction.situation.frame
+        with self._database.transaction():
+            if self.correction(correction.id) or self._is_taught(correction):
+                return False
             self._database.run(
-                "INSERT INTO corrections (id, game, record) VALUES (?, ?, ?) "
-                "ON CONFLICT (id) DO NOTHING RETURNING number",
-                *(correction.id, correction.situation.game, correction.model_dump_json()),
+                "INSERT INTO corrections (id, game, frame, record) VALUES (?, ?, ?, ?)",
+                *(correction.id, game, frame, correction.model_dump_json()),
             )
-        )
+        return True
+
+    def _is_taught(self, label: Correction) -> bool:
+        if label.source != "taught":
+            return False
+        query = "SELECT record FROM corrections WHERE frame = ? ORDER BY number DESC"
+        for (record,) in self._database.run(query, label.situation.frame):
+            earlier = Correction.model_validate_json(record)
+            if earlier.situation == label.situation:
+                return earlier.action == label.action
+        return False
 
     def correction(self, correction_id: str) -> Correction | None:
         rows = self._database.run("SELECT record FROM corrections WHERE id = ?", correction_id)

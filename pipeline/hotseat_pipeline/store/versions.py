@@ -1,13 +1,15 @@
 """Each game's trained versions, and which of them is live."""
 
+import io
 import shutil
 import time
+import zipfile
 from pathlib import Path
 
 from hotseat_pipeline.core.database import Database
 from hotseat_pipeline.core.errors import HotseatError, NotFoundError
 from hotseat_pipeline.core.records import BASE_VERSION
-from hotseat_pipeline.store.records import Version
+from hotseat_pipeline.core.reports import Registry, Version
 
 
 class Versions:
@@ -25,6 +27,19 @@ class Versions:
             names = ", ".join([BASE_VERSION, *known])
             raise NotFoundError(f"{game} has no version '{name}'. Choose one of: {names}.")
         return known[name]
+
+    def registry(self, game: str) -> Registry:
+        return Registry(live=self.live(game), versions=tuple(self.all(game)))
+
+    def archive(self, game: str, name: str) -> bytes:
+        """The adapter's files, zipped."""
+        if name == BASE_VERSION:
+            raise HotseatError("The untaught model has no adapter. Run `hotseat train` first.")
+        content = io.BytesIO()
+        with zipfile.ZipFile(content, "w") as archive:
+            for file in self.adapter(game, name).iterdir():
+                archive.write(file, file.name)
+        return content.getvalue()
 
     def next_name(self, game: str) -> str:
         return f"v{len(self.all(game)) + 1}"

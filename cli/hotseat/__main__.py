@@ -1,0 +1,3 @@
+from hotseat.main import main
+
+main()

@@ -1,0 +1,117 @@
+"""The Python client: a running cluster, or the same code in this process when there is none."""
+
+import time
+from contextlib import suppress
+from importlib.util import find_spec
+from pathlib import Path
+from typing import Literal, Protocol
+from urllib.parse import urlencode
+
+from hotseat_pipeline.core.connection import Connection
+from hotseat_pipeline.core.errors import HotseatError, UnreachableError
+from hotseat_pipeline.core.frames import Frame
+from hotseat_pipeline.core.home import hotseat_home
+from hotseat_pipeline.core.jobs import Job, Progress, Report, Request
+from hotseat_pipeline.core.local_cluster import LocalCluster, Tokens
+from hotseat_pipeline.core.records import Correction, Proposal
+from hotseat_pipeline.core.reports import Registry
+
+_POLL_S = 0.5
+
+
+class Backend(Protocol):
+    def ground(self, frame: Frame, text: str, game: str | None, recall: bool) -> Proposal: ...
+
+    def put_frame(self, frame: Frame) -> None: ...
+
+    def learn(self, correction: Correction) -> bool: ...
+
+    def run(self, request: Request, progress: Progress) -> Report: ...
+
+    def games(self) -> list[str]: ...
+
+    def registry(self, game: str) -> Registry: ...
+
+    def set_live(self, game: str, version: str | None) -> Registry:
+        """Without a version, go back to the one before."""
+
+    def export(self, game: str, version: str) -> bytes: ...
+
+
+class RemoteBackend:
+    def __init__(self, connection: Connection) -> None:
+        self._cluster = connection
+
+    def ground(self, frame: Frame, text: str, game: str | None, recall: bool) -> Proposal:
+        query = urlencode({"text": text, "recall": recall} | ({"game": game} if game else {}))
+        return Proposal.model_validate(self._cluster.call("POST", f"/ground?{query}", frame.png))
+
+    def put_frame(self, frame: Frame) -> None:
+        self._cluster.send("POST", "/frames", frame.png)
+
+    def learn(self, correction: Correction) -> bool:
+        return bool(self._cluster.call("POST", "/corrections", correction))
+
+    def run(self, request: Request, progress: Progress) -> Report:
+        job = Job.model_validate(self._cluster.call("POST", "/jobs", request))
+        try:
+            while not job.finished:
+                progress(job.progress)
+                time.sleep(_POLL_S)
+                job = Job.model_validate(self._cluster.call("GET", f"/jobs/{job.id}"))
+        except KeyboardInterrupt:
+            with suppress(HotseatError):
+                self._cluster.send("DELETE", f"/jobs/{job.id}")
+            raise
+        if job.error:
+            raise HotseatError(job.error)
+        return job.report
+
+    def games(self) -> list[str]:
+        return [game["game"] for game in self._cluster.call("GET", "/status")["games"]]
+
+    def registry(self, game: str) -> Registry:
+        return Registry.model_validate(self._cluster.call("GET", f"/games/{game}/versions"))
+
+    def set_live(self, game: str, version: str | None) -> Registry:
+        query = urlencode({"version": version} if version else {})
+        return Registry.model_validate(self._cluster.call("POST", f"/games/{game}/live?{query}"))
+
+    def export(self, game: str, version: str) -> bytes:
+        query = urlencode({"version": version})
+        return self._cluster.send("GET", f"/games/{game}/export?{query}").content
+
+
+def connect(
+    url: str | None, token: str | None, role: Literal["person", "agent"], home: Path | None = None
+) -> Connection:
+    """Without a `url`, the cluster on this machine. Its own tokens are sent to it alone."""
+    home = home or hotseat_home()
+    local = LocalCluster.find(home)
+    if url is None:
+        if local is None:
+            raise UnreachableError(
+                "No cluster is running. Run `hotseat up`, or pass --cluster URL."
+            )
+        url = local.url
+    if token is None and local and url.rstrip("/").replace("localhost", "127.0.0.1") == local.url:
+        token = getattr(Tokens.load(home), role)
+    return Connection(url, token or "none")
+
+
+def open_backend(url: str | None = None, token: str | None = None) -> Backend:
+    home = hotseat_home()
+    if url or LocalCluster.find(home):
+        return RemoteBackend(connect(url, token, "person"))
+    require_cluster_extra()
+    from hotseat.local import LocalBackend
+
+    return LocalBackend(home)
+
+
+def require_cluster_extra() -> None:
+    if not all(map(find_spec, ["ray", "torch", "mlflow"])):
+        raise HotseatError(
+            "Only the agent is installed. Install Hotseat with its [cpu] extra, "
+            "or pass --cluster URL."
+        )

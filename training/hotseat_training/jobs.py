@@ -1,0 +1,53 @@
+"""Carrying out a request. `python -m hotseat_training.jobs HOME ID MLFLOW_URL` is the Ray job."""
+
+import sys
+from pathlib import Path
+
+from hotseat_pipeline.core.errors import HotseatError
+from hotseat_pipeline.core.jobs import (
+    EvalRequest,
+    MirrorRequest,
+    Progress,
+    Report,
+    Request,
+)
+from hotseat_pipeline.store.store import Store
+from hotseat_training.tracking import Tracker
+
+
+def carry_out(request: Request, store: Store, mlflow_url: str | None, progress: Progress) -> Report:
+    tracker = Tracker(store.home, mlflow_url, request.game)
+    if isinstance(request, MirrorRequest):
+        tracker.mirror_live(store.versions.live(request.game))
+        return None
+
+    # These take seconds to import, which a mirror need not wait for.
+    progress("Loading the models")
+    from hotseat_pipeline.engine import open_reader
+    from hotseat_training.evaluation import evaluate
+    from hotseat_training.night import Night
+    from hotseat_training.recipe import Recipe
+
+    reader = open_reader(store)
+    if isinstance(request, EvalRequest):
+        return evaluate(request, store, reader, tracker, progress)
+    return Night(request.game, store, reader, tracker, Recipe(), progress).run()
+
+
+def main(home: str, job_id: str, mlflow_url: str) -> None:
+    store = Store(Path(home))
+    job = store.jobs.get(job_id)
+
+    def update(**fields: object) -> None:
+        store.jobs.put(job.model_copy(update=fields))
+
+    try:
+        report = carry_out(job.request, store, mlflow_url, lambda text: update(progress=text))
+    except HotseatError as error:
+        update(finished=True, error=str(error))
+        raise
+    update(finished=True, report=report)
+
+
+if __name__ == "__main__":
+    main(*sys.argv[1:])
