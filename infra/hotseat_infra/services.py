@@ -46,13 +46,14 @@ def cluster_environment(home: Path) -> dict[str, str]:
 
 def ray_command(port: int, dashboard_port: int, scratch: Path) -> list[str]:
     """Every port is picked afresh, so that it can run beside another Ray."""
-    [agent_port] = free_ports(1)
+    agent_port, client_port = free_ports(2)
     return [
         *(sys.executable, "-m", "ray.scripts.scripts", "start", "--head", "--block"),
         f"--node-ip-address={LOOPBACK}",
         f"--port={port}",
         f"--dashboard-port={dashboard_port}",
         f"--dashboard-agent-listen-port={agent_port}",
+        f"--ray-client-server-port={client_port}",
         "--min-worker-port=0",
         "--max-worker-port=0",
         f"--object-store-memory={_OBJECT_STORE_BYTES}",

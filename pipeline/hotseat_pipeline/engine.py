@@ -53,7 +53,7 @@ class Engine:
             with _timed(timings, "read"):
                 self.reader.spans(frame)
             with _timed(timings, "grounder"):
-                question = Question.of(situation)
+                question = Question.of(situation, self.store.frames, self.reader)
                 grounded = grounder.propose(question, frame, profile.keys if profile else {})
             tier, candidates = _pool(candidates, grounded)
         return Proposal(

@@ -1,7 +1,6 @@
 """A fixed set of generated screens that any version must still read."""
 
 import random
-from functools import cache
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFont
@@ -10,6 +9,7 @@ from hotseat_pipeline.core.actions import Action
 from hotseat_pipeline.core.frames import Frame
 from hotseat_pipeline.core.geometry import Box
 from hotseat_pipeline.core.records import Example, Mode, Situation
+from hotseat_pipeline.store.frames import FrameFiles
 
 _LABELS = (
     "Continue,Inventory,Journal,Crafting,Skills,Travel,Repair,Equip,Credits,Graphics,"
@@ -46,17 +46,16 @@ def draw_menu(labels: list[str], chance: random.Random) -> tuple[Frame, dict[str
     return Frame(np.asarray(image)), boxes
 
 
-@cache
-def anchor_set() -> tuple[list[Example], dict[str, Frame]]:
+def anchor_set(frames: FrameFiles) -> list[Example]:
     chance = random.Random(1)
-    examples, frames = [], {}
+    examples = []
     for _ in range(_SCREENS):
         labels = chance.sample(_LABELS, 12)
         frame, boxes = draw_menu(labels[:10], chance)
-        frames[frame.id] = frame
+        frames.put(frame)
         for label in labels:
             text = chance.choice(_WORDINGS).format(label)
             situation = Situation(mode=Mode.LOCATE, text=text, frame=frame.id)
             action = Action.click(boxes[label]) if label in boxes else None
             examples.append(Example(situation=situation, action=action, episode=frame.id))
-    return examples, frames
+    return examples

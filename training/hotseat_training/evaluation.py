@@ -41,7 +41,7 @@ def evaluate(
                 and not (gated and correction.episode in version.held_back)
             }
             trained_on = sum(example.situation.frame in taught for example in examples)
-        card = score(grounder, examples, store.frames.get, store.keys(game))
+        card = score(grounder, examples, store.frames, store.keys(game))
         checkpoints.append(card.checkpoint(name, trained_on))
         with tracker.run(f"eval {name}") as run:
             run.log_params({"version": name, "examples": len(examples), "trained_on": trained_on})

@@ -2,7 +2,7 @@
 
 import random
 import re
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 from torch import Tensor
 
@@ -29,8 +29,7 @@ class Exercise:
 
 
 def vary(sample: Sample, word_dropout: float, chance: random.Random) -> Exercise:
-    situation, action = sample.example.situation, sample.example.action
-    text = situation.text
+    text, action = sample.question.text, sample.example.action
     label = action.element if action and mentions(text, action.element) else ""
     if action and label and chance.random() < _OTHER_OBJECT:
         # The same words around another label teach that the label decides, not its place.
@@ -46,7 +45,7 @@ def vary(sample: Sample, word_dropout: float, chance: random.Random) -> Exercise
         index = chance.randrange(1, len(words))
         words[index] = words[index].capitalize()
     text = " ".join(words) or text
-    question = Question(situation.mode, _any_case(text, chance), situation.recent)
+    question = replace(sample.question, text=_any_case(text, chance))
     hidden = bool(action and action.box) and chance.random() < (
         _HIDE_NAMED if label else _HIDE_OTHER
     )

@@ -9,7 +9,7 @@ from torch.nn import functional
 from hotseat_pipeline.core.actions import Verb
 from hotseat_pipeline.core.records import Example, Mode
 from hotseat_pipeline.grounding.network import PLAIN_CLICK, QueryNetwork, Vocabulary
-from hotseat_pipeline.grounding.options import Choice, Question
+from hotseat_pipeline.grounding.options import Choice
 from hotseat_pipeline.grounding.whitening import Whitening
 from hotseat_pipeline.screen.meaning import TextEncoder
 from hotseat_pipeline.screen.words import plain
@@ -49,7 +49,7 @@ def imprint(
     for row, sample in enumerate(samples):
         action, options = sample.example.action, sample.frame.options
         assert action
-        questions.append(Question.of(sample.example.situation))
+        questions.append(sample.question)
         choice = next((choice for choice in options.choices if choice.action == action), None)
         labels.append(plain(choice.label if choice else action.element))
         prototypes.acting[row] = questions[-1].mode is Mode.ACT
@@ -61,6 +61,4 @@ def imprint(
     prototypes.questions[:] = torch.from_numpy(encoder.embed([q.text for q in questions]))
     prototypes.last_steps[:] = torch.from_numpy(encoder.embed([q.last_step for q in questions]))
     prototypes.labels[:] = torch.from_numpy(encoder.embed(labels))
-    if prototypes.acting.any():
-        network.heads.expect_goals()
     return network

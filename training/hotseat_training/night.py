@@ -103,9 +103,7 @@ class Night:
         reader, recipe = self.reader, self.recipe
         self.progress(f"Reading the screens of {len(data.everything)} corrections")
         choices = all_choices(vocabulary_of(data.everything), self.store.keys(self.game))
-        samples = sample_frames(
-            data.everything, self.store.frames.get, reader, choices, recipe.seed
-        )
+        samples = sample_frames(data.everything, self.store.frames, reader, choices, recipe.seed)
         training = [sample for sample in samples if not data.holds_back(sample.example)]
         whitening = whiten(samples, training)
 
@@ -142,7 +140,7 @@ class Night:
         return self._check_anchors(Grounder.load(reader, final, name), run) or verdict, checkpoints
 
     def _score(self, grounder: Grounder, examples: Sequence[Example]) -> Scorecard:
-        return score(grounder, examples, self.store.frames.get, self.store.keys(self.game))
+        return score(grounder, examples, self.store.frames, self.store.keys(self.game))
 
     def _check_labels(self, data: Split) -> gate.Verdict | None:
         labels = [example for example in data.new if example.situation.mode is Mode.LOCATE]
@@ -151,9 +149,9 @@ class Night:
 
     def _check_anchors(self, grounder: Grounder, run: Run) -> gate.Verdict | None:
         """It is the saved weights that are checked, loaded as a replica will load them."""
-        examples, frames = anchor_set()
+        examples = anchor_set(self.store.frames)
         candidate, untaught = (
-            score(model, examples, frames.__getitem__, {})
+            score(model, examples, self.store.frames, {})
             for model in (grounder, Grounder.untaught(self.reader))
         )
         run.log(0, {"anchor_accuracy": candidate.accuracy, "anchor_untaught": untaught.accuracy})

@@ -4,7 +4,7 @@ A frame's dense features take some 16 MB, so they are read once and let go.
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 import cv2
@@ -16,10 +16,11 @@ from torch import Tensor
 from hotseat_pipeline.core.frames import Frame
 from hotseat_pipeline.core.geometry import Box, centre
 from hotseat_pipeline.core.records import Example
-from hotseat_pipeline.grounding.options import Choice, Options
+from hotseat_pipeline.grounding.options import Choice, Options, Question
 from hotseat_pipeline.grounding.whitening import Whitening
 from hotseat_pipeline.screen.looks import CELL, LOOK_SIZE, cell_centres
 from hotseat_pipeline.screen.reader import ScreenReader
+from hotseat_pipeline.store.frames import FrameFiles
 
 _SAMPLED_CELLS = 1200
 _LOOK_ALIKES = 60
@@ -39,13 +40,14 @@ class FrameSample:
 @dataclass(eq=False)
 class Sample:
     example: Example
+    question: Question
     frame: FrameSample
     target_looks: Tensor | None  # for a target with no text: its look under small shifts and zooms
 
 
 def sample_frames(
     examples: Sequence[Example],
-    load_frame: Callable[[str], Frame],
+    frames: FrameFiles,
     reader: ScreenReader,
     choices: Sequence[Choice],
     seed: int,
@@ -56,7 +58,7 @@ def sample_frames(
         by_frame[example.situation.frame].append(example)
     samples = {}
     for frame_id, on_frame in by_frame.items():
-        frame = load_frame(frame_id)
+        frame = frames.get(frame_id)
         targets = [
             _target_looks(frame, action.box, reader, random)
             if (action := example.action) and action.box and not action.element
@@ -65,7 +67,8 @@ def sample_frames(
         ]
         kept = _sample_frame(frame, reader, choices, [t for t in targets if t is not None], random)
         for example, target in zip(on_frame, targets, strict=True):
-            samples[example] = Sample(example, kept, target)
+            question = Question.of(example.situation, frames, reader)
+            samples[example] = Sample(example, question, kept, target)
     return [samples[example] for example in examples]
 
 

@@ -2,18 +2,17 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from hotseat_pipeline.core.frames import Frame
 from hotseat_pipeline.core.records import Candidate, Example, Mode
 from hotseat_pipeline.core.reports import Checkpoint
-from hotseat_pipeline.grounding.grounder import Grounder
+from hotseat_pipeline.grounding.grounder import UNTAUGHT_TEMPERATURES, Grounder
 from hotseat_pipeline.grounding.options import Question
+from hotseat_pipeline.store.frames import FrameFiles
 
-_TEMPERATURES = (1.0, 1.2, 1.5, 1.8, 2.2, 2.7, 3.3)
-_UNMEASURED = 1.8
+_TEMPERATURES = (1.0, 1.2, 1.5, 1.8, 2.2, 2.7, 3.3, 4.0, 5.0)
 _LEAST_CHANCE = 1e-4  # one hopeless example must not outweigh the rest
 
 
@@ -65,8 +64,8 @@ class Scorecard:
         return {kind: fmean(hits[kind]) for kind in sorted(hits)}
 
     def best_temperatures(self) -> dict[Mode, float]:
-        """The softening that fits these results best, and a cautious one for a mode with none."""
-        best = dict.fromkeys(Mode, _UNMEASURED)
+        """The softening that fits these results best, and the untaught one for a mode with none."""
+        best = dict(UNTAUGHT_TEMPERATURES)
         for mode in Mode:
             losses = [
                 r.loss_by_temperature for r in self.results if r.example.situation.mode is mode
@@ -80,15 +79,15 @@ class Scorecard:
 def score(
     grounder: Grounder,
     examples: Sequence[Example],
-    load_frame: Callable[[str], Frame],
+    frames: FrameFiles,
     keys: Mapping[str, str],
 ) -> Scorecard:
     """Results come in the order of the frames' ids, so that each frame is read once."""
     results = []
     for example in sorted(examples, key=lambda example: example.situation.frame):
         situation = example.situation
-        question = Question.of(situation)
-        scores = grounder.score(question, load_frame(situation.frame), keys)
+        question = Question.of(situation, frames, grounder.reader)
+        scores = grounder.score(question, frames.get(situation.frame), keys)
         own = grounder.temperatures[situation.mode]
         best = scores.candidates(own)[0]
         losses = {

@@ -26,6 +26,8 @@ from hotseat_pipeline.screen.reader import ScreenReader
 
 _CANDIDATES = 4
 _BLOB_CELLS = 5
+# Without lessons, a label that a goal names is seldom its next step.
+UNTAUGHT_TEMPERATURES = {Mode.LOCATE: 1.5, Mode.ACT: 4.0}
 
 
 def inside(points: NDArray[np.int64], box: Box) -> NDArray[np.bool_]:
@@ -107,7 +109,12 @@ class Grounder:
 
     @classmethod
     def untaught(cls, reader: ScreenReader) -> Self:
-        return cls(reader, QueryNetwork(reader.encoder, Vocabulary()).eval(), BASE_VERSION)
+        return cls(
+            reader,
+            QueryNetwork(reader.encoder, Vocabulary()).eval(),
+            BASE_VERSION,
+            UNTAUGHT_TEMPERATURES,
+        )
 
     @classmethod
     def load(cls, reader: ScreenReader, folder: Path, version: str) -> Self:

@@ -15,7 +15,6 @@ from hotseat_pipeline.core.actions import Action, Verb
 from hotseat_pipeline.core.geometry import Size
 from hotseat_pipeline.core.records import Mode, Record
 from hotseat_pipeline.grounding.options import (
-    ASKS_FOR_A_STEP,
     FEATURE_PRIORS,
     FORM_PRIORS,
     Choice,
@@ -29,7 +28,6 @@ from hotseat_pipeline.screen.meaning import TextEncoder
 
 PLAIN_CLICK = Action(verb=Verb.CLICK, point=(0, 0))
 _PER_MEANING, _UNTAUGHT_CELL = 20.0, -6.0
-_TAUGHT_DOUBT_RELIEF = 20.0
 # A head of few weights must move further in a night than Adam's steps would take it.
 _WEIGHT_PACE, _LEVEL_PACE, _LOOK_PACE = 10.0, 20.0, 2.0
 
@@ -70,12 +68,6 @@ class Heads(nn.Module):
         self.by_last_step = _zeroed(width, len(FEATURE_PRIORS))
         self.pictorial = _zeroed(width, 1)
         self.whitening = Whitening()
-
-    @torch.no_grad()
-    def expect_goals(self) -> None:
-        """The untaught model doubts nearly every step towards a goal. One with lessons need not."""
-        nothing_row, goal_column = sum(self.sizes[:3]), list(FORM_PRIORS).index(ASKS_FOR_A_STEP)
-        self.by_form.weight[nothing_row, goal_column] = -_TAUGHT_DOUBT_RELIEF / _LEVEL_PACE
 
 
 class QueryNetwork(nn.Module):

@@ -1,5 +1,6 @@
 """Everything that one softmax chooses among, apart from visual cells, and its plain features."""
 
+import math
 from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Self
@@ -11,9 +12,11 @@ from rapidfuzz import fuzz, process
 from hotseat_pipeline.core.actions import Action, Verb
 from hotseat_pipeline.core.geometry import Size, centre
 from hotseat_pipeline.core.records import Mode, PastStep, Record, Situation
-from hotseat_pipeline.grounding.english import GRAMMAR, subject_and_landmarks
+from hotseat_pipeline.screen.english import GRAMMAR, subject_and_landmarks
 from hotseat_pipeline.screen.meaning import TextEncoder, Vectors
+from hotseat_pipeline.screen.reader import ScreenReader
 from hotseat_pipeline.screen.words import Span, is_wordy, mentions, plain, stressed_parts, tokens
+from hotseat_pipeline.store.frames import FrameFiles
 
 Floats = NDArray[np.float32]
 
@@ -32,15 +35,19 @@ FEATURE_PRIORS = {
     "was the target of a recent step": -3.0,
     "is an untargeted action": -2.0,
     "is done": 0.0,
+    "appeared after the last step": 0.0,
 }
-ASKS_FOR_A_STEP = "asks for the next step of a goal"
 # The form of a question, with its weight towards "nothing here" in the untaught model.
 FORM_PRIORS = {
     "asks where something is": 6.0,
-    ASKS_FOR_A_STEP: 32.0,
+    "asks for the next step of a goal": 6.0,
     "stresses a name that is not on the screen": 10.0,
     "is short": 3.0,
+    "is the first step": 0.0,
+    "follows a step that brought up text": 0.0,
+    "follows a step that took text away": 0.0,
 }
+_SOME_LABELS = 10
 _SAME_WORD = 78  # of 100: forgives a plural or one misread letter
 
 
@@ -59,10 +66,14 @@ class Question:
     mode: Mode
     text: str
     recent: tuple[PastStep, ...] = ()
+    text_before: frozenset[str] | None = None  # the labels on the screen before the last step
 
     @classmethod
-    def of(cls, situation: Situation) -> Self:
-        return cls(situation.mode, situation.text, situation.recent)
+    def of(cls, situation: Situation, frames: FrameFiles, reader: ScreenReader) -> Self:
+        before = None
+        if situation.recent and frames.has(last := situation.recent[-1].frame):
+            before = frozenset(plain(span.text) for span in reader.spans(frames.get(last)))
+        return cls(situation.mode, situation.text, situation.recent, before)
 
     @property
     def last_step(self) -> str:
@@ -138,20 +149,29 @@ class Options:
             np.isin(self._plain, used),
             self._untargeted,
             self._done,
+            self._appeared(question),
         ]
         return np.array(columns, np.float32).T
 
+    def _appeared(self, question: Question) -> NDArray[np.bool_]:
+        if question.text_before is None:
+            return np.zeros(len(self.labels), bool)
+        return (
+            np.array([label not in question.text_before for label in self._plain])
+            & ~self._untargeted
+        )
+
     def form(self, question: Question) -> list[float]:
         """In the order of `FORM_PRIORS`."""
-        names = tokens(" ".join(stressed_parts(question.text)))
-        missing = not self._likeness(names).any(axis=1).all()
-        acting = question.mode is Mode.ACT
-        return [
-            not acting,
-            acting,
-            missing,
-            1 / max(1, sum(map(len, subject_and_landmarks(question.text)))),
-        ]
+        if question.mode is Mode.LOCATE:
+            names = tokens(" ".join(stressed_parts(question.text)))
+            missing = not self._likeness(names).any(axis=1).all()
+            telling = sum(map(len, subject_and_landmarks(question.text)))
+            return [1.0, 0.0, missing, 1 / max(1, telling), 0.0, 0.0, 0.0]
+        came = int(self._appeared(question).sum())
+        went = len((question.text_before or frozenset()).difference(self._plain))
+        net = math.tanh((came - went) / _SOME_LABELS)
+        return [0.0, 1.0, 0.0, 0.0, not question.recent, max(net, 0.0), max(-net, 0.0)]
 
     def offered(self, question: Question) -> NDArray[np.bool_]:
         """Choices are for goals only, and text is never typed for a goal that does not hold it."""

@@ -10,21 +10,23 @@ from hotseat_pipeline.core.actions import Action, Verb
 from hotseat_pipeline.core.frames import Frame
 from hotseat_pipeline.core.records import Candidate, Correction, Mode, PastStep, Situation
 from hotseat_pipeline.recall import sight
+from hotseat_pipeline.recall.history import Course, compare_course, effective, same_step
 from hotseat_pipeline.recall.sight import View
 from hotseat_pipeline.recall.wording import TaughtText, Wording, compare
 from hotseat_pipeline.screen.reader import ScreenReader
-from hotseat_pipeline.screen.words import mentions, plain
+from hotseat_pipeline.screen.words import plain
 from hotseat_pipeline.store.store import Store
 
 # At this similarity a lesson is as likely to apply as not; each `_SPREAD` above makes it e times
-# likelier. Rewordings of a goal mostly score over 0.5, and other goals mostly under 0.55.
-_EVEN_ODDS = {Mode.ACT: 0.55, Mode.LOCATE: 0.72}
+# likelier. Rewordings of a goal score about 0.6, and nine in ten other goals under 0.55.
+_EVEN_ODDS = {Mode.ACT: 0.51, Mode.LOCATE: 0.7}
 _SPREAD = 0.05
 _EXACT_BONUS = 0.3
 _STEP_BONUS = 0.14  # for each of the last two steps that went as in the lesson
 _SHORTLIST = 16
 _TRIES = 3
 _DOUBT = 0.5
+_UNSEEN_EFFECT = {Course.SAME: 1.0, Course.SAME_LATELY: 0.85, Course.RENAMED: 0.5}
 _OUT_OF_THE_RUNNING = 0.02
 
 
@@ -38,10 +40,11 @@ class _Topic:
 
 @dataclass(frozen=True)
 class _Lead:
-    odds: float
+    """A topic's lessons for this point in the episode, best first."""
+
     wording: Wording
+    course: Course
     lessons: list[Correction]
-    same_steps: bool
 
 
 class Recall:
@@ -57,19 +60,19 @@ class Recall:
         with self._lock:
             self._catch_up()
             leads = [lead for t in self._shortlist(situation) if (lead := self._lead(t, situation))]
-        leads.sort(key=lambda lead: -lead.odds)
+        ranked = sorted(((_odds(x, leads, situation), x) for x in leads), key=lambda pair: -pair[0])
         now = View(frame, self._reader)
         # Lessons that agree are one answer. One whose target is missing still takes its share.
         answers: list[tuple[Candidate, float]] = []
         unanswered = 0.0
-        for lead in leads:
-            if lead.odds < _OUT_OF_THE_RUNNING * (1 + leads[0].odds):
+        for odds, lead in ranked:
+            if odds < _OUT_OF_THE_RUNNING * (1 + ranked[0][0]):
                 break
             answer = self._follow(lead, situation, now)
             if answer is None:
-                unanswered = max(unanswered, lead.odds)
+                unanswered = max(unanswered, odds)
             elif not any(agree(answer, other) for other, _ in answers):
-                answers.append((answer, lead.odds))
+                answers.append((answer, odds))
         total = 1 + unanswered + sum(odds for _, odds in answers)
         candidates = (
             Candidate(action=answer.action, confidence=answer.confidence * odds / total)
@@ -101,26 +104,22 @@ class Recall:
         return [topics[n] for n in dict.fromkeys([plain(situation.text), *nearest]) if n in topics]
 
     def _lead(self, topic: _Topic, situation: Situation) -> _Lead | None:
-        """The topic's lessons for this point in the episode, and the odds that they apply."""
         wording = compare(situation.text, topic.taught, self._reader.encoder)
         if situation.mode is Mode.LOCATE and wording.swaps:
             return None  # with another label it is another question, and the grounder reads labels
-        by_depth: dict[int, list[Correction]] = {}
+        taken = effective(situation.recent)
+        by_course: dict[Course, list[Correction]] = {}
         # Newest first, and those of this very screen before all.
         in_order = sorted(topic.lessons, key=lambda x: x.situation.frame == situation.frame)
         for lesson in reversed(in_order):
-            depth = _shared_steps(lesson.situation.recent, situation.recent, wording)
+            course = compare_course(effective(lesson.situation.recent), taken, wording.swaps)
             # "Not on this screen" holds for its own screen and words alone.
             applies = lesson.action or (wording.exact and lesson.situation.frame == situation.frame)
-            if depth is not None and applies:
-                by_depth.setdefault(depth, []).append(lesson)
-        if not by_depth:
+            if course and applies:
+                by_course.setdefault(course, []).append(lesson)
+        if not by_course:
             return None
-        depth = max(by_depth)
-        evidence = wording.similarity + _EXACT_BONUS * wording.exact
-        evidence += _STEP_BONUS * min(depth, len(situation.recent), 2)
-        odds = math.exp((evidence - _EVEN_ODDS[situation.mode]) / _SPREAD)
-        return _Lead(odds, wording, by_depth[depth][:_TRIES], same_steps=depth > 0)
+        return _Lead(wording, max(by_course), by_course[max(by_course)][:_TRIES])
 
     def _follow(self, lead: _Lead, situation: Situation, now: View) -> Candidate | None:
         """The newest lesson that clearly fits the screen, or else the one that fits best."""
@@ -136,38 +135,54 @@ class Recall:
         self, lesson: Correction, lead: _Lead, situation: Situation, now: View
     ) -> Candidate | None:
         taught, action, wording = lesson.situation, lesson.action, lead.wording
-        if action is None or (
-            wording.exact and lead.same_steps and taught.frame == situation.frame
-        ):
+        asked_again = (
+            wording.exact and lead.course is Course.SAME and taught.frame == situation.frame
+        )
+        if action is None or asked_again:
             return Candidate(action=action, confidence=1.0)
         then = self._view(taught.frame)
         found = _carry_over(action, wording, situation.text, then, now)
         if found is None:
             return None
-        action, sureness = found
-        if taught.recent and not (action.point and lead.same_steps):
-            sureness *= self._followed_alike(taught.recent[-1], lead, then, now)
+        answer, sureness = found
+        if taught.recent and not (action.point and lead.course is Course.SAME):
+            sureness *= self._followed_alike(taught.recent[-1], lead.course, then, now)
+
+        def times_done(steps: tuple[PastStep, ...]) -> int:
+            return sum(same_step(action, step, wording.swaps) for step in effective(steps))
+
         doubts = [
             wording.contradicts,
             bool(taught.recent) and taught.recent[-1].changed and not situation.recent[-1].changed,
-            bool(action.element)
+            times_done(situation.recent) > times_done(taught.recent),
+            bool(answer.element)
             and not wording.exact
-            and sight.has_rival(action, situation.text, taught.text, now),
+            and sight.has_rival(answer, situation.text, taught.text, now),
         ]
         sureness *= _DOUBT ** sum(doubts)
-        return Candidate(action=action, confidence=sureness) if sureness > 0 else None
+        return Candidate(action=answer, confidence=sureness) if sureness > 0 else None
 
-    def _followed_alike(self, last: PastStep, lead: _Lead, then: View, now: View) -> float:
-        """A step with no target to find, such as "done", must rest on what the screen shows."""
+    def _followed_alike(self, last: PastStep, course: Course, then: View, now: View) -> float:
+        """With no target to find, as for "done", or after another way here, the screen decides."""
         effect = None
         if self._store.frames.has(last.frame):
             effect = sight.shows_effect(self._view(last.frame), then, now)
-        return (
-            float(lead.same_steps) if effect is None else effect * (1 if lead.same_steps else 0.9)
-        )
+        if effect is None:
+            return _UNSEEN_EFFECT[course]
+        return effect
 
     def _view(self, frame_id: str) -> View:
         return View(self._store.frames.get(frame_id), self._reader)
+
+
+def _odds(lead: _Lead, leads: list[_Lead], situation: Situation) -> float:
+    evidence = lead.wording.similarity + _EXACT_BONUS * lead.wording.exact
+    if lead.course is not Course.RENAMED:
+        # A way that several goals share says less about which of them this is.
+        sharing = sum(other.course >= lead.course for other in leads)
+        steps = min(len(effective(situation.recent)), 2 if lead.course is Course.SAME else 1)
+        evidence += _STEP_BONUS * steps / sharing
+    return math.exp((evidence - _EVEN_ODDS[situation.mode]) / _SPREAD)
 
 
 def agree(one: Candidate, other: Candidate) -> bool:
@@ -194,26 +209,3 @@ def _carry_over(
     if action.element:
         return sight.find_label(action, stand_in or action.element, text, then, now)
     return sight.find_look(action, then, now)
-
-
-def _shared_steps(
-    taught: tuple[PastStep, ...], taken: tuple[PastStep, ...], wording: Wording
-) -> int | None:
-    """How many steps match, counting back; the start is one. None if the lesson is out of turn.
-
-    Zero means the same gesture on a target of another name, which only its effect can confirm.
-    """
-    if not taught or not taken:
-        return None if taught or taken else 1
-    depth = 0
-    for old, new in zip(reversed(taught), reversed(taken), strict=False):
-        if (old.action.verb, old.action.key) != (new.action.verb, new.action.key):
-            return depth or None
-        label = plain(old.action.element)
-        stand_in = wording.swaps.get(label, "")
-        if not (
-            sight.same_label(label, new.action.element) or mentions(new.action.element, stand_in)
-        ):
-            return depth
-        depth += 1
-    return depth + (len(taught) == len(taken))

@@ -84,6 +84,7 @@ def _closeness(box: Box, point: Point) -> float:
 def find_label(action: Action, label: str, text: str, then: View, now: View) -> Found | None:
     """Find `label`, or a longer one that `text` spells out, where the lesson's target would be."""
     assert action.box
+    assert action.point
     place, support = expected_place(centre(action.box), then, now)
     whole = {span.phrase: span.text for span in now.phrases}
     weights: dict[int, tuple[float, Span]] = {}
@@ -99,7 +100,10 @@ def find_label(action: Action, label: str, text: str, then: View, now: View) -> 
     sureness *= 0.6 + 0.4 * ramp(support, 0, 0.33)
     if not _alone(span, whole):
         sureness *= 0.5 + 0.5 * ramp(_closeness(span.box, place), 0.8, 0.95)
-    return action.aimed_at(span.box, span.text), sureness
+    # Where on the label the teacher clicked can matter, as when it hangs over a map tile.
+    aim = np.subtract(action.point, centre(action.box)) + centre(span.box)
+    x, y = np.clip(aim, np.add(span.box[:2], 1), np.subtract(span.box[2:], 1)).tolist()
+    return action.aimed_at(span.box, span.text, (x, y)), sureness
 
 
 def _alone(span: Span, phrases: dict[int, str]) -> bool:

@@ -3,13 +3,19 @@
 import re
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from itertools import combinations, permutations
+
+import numpy as np
 
 from hotseat_pipeline.core.actions import Action
+from hotseat_pipeline.screen.english import subject_and_landmarks
 from hotseat_pipeline.screen.meaning import TextEncoder
 from hotseat_pipeline.screen.words import mentions, plain, stressed_parts, tokens
 
 _BLANK = "X"
 _LONGEST_NAME = 3
+_MOST_OBJECTS, _LIKELY_NAMES = 3, 8
+_ORDER_BONUS = 0.25
 _GUESS_COST = 0.08
 _STRAY_NAME_COST = 0.12
 # Embeddings put opposites close together, so these are told apart by their words.
@@ -87,24 +93,25 @@ def compare(text: str, taught: TaughtText, encoder: TextEncoder) -> Wording:
         return Wording(1.0, exact=True)
 
     names = [part for part in stressed_parts(text) if not mentions(taught.text, part)]
-    swaps, guessed = {}, False
+    swaps = {}
     old, new = _difference(taught.text, text)
     if old in taught.bound and 0 < len(tokens(new)) <= _LONGEST_NAME and len(names) <= 1:
         swaps[old] = names[0] if names else new
-    for label in taught.objects:
-        if label not in swaps and not mentions(text, label):
-            free = [name for name in names if name not in swaps.values()]
-            guessed |= not free
-            swaps[label] = _most_like(label, free or _new_runs(text, taught.text), encoder)
+    missing = [label for label in taught.objects if not (label in swaps or mentions(text, label))]
+    free = [name for name in names if name not in swaps.values()]
+    guessed = len(free) < len(missing)
+    if guessed:
+        free += [run for run in _new_runs(text, taught.text) if not mentions(" ".join(free), run)]
+    swaps |= _assign(missing, free, text, encoder)
 
     # The objects are compared apart; left in, they would outweigh what is to be done with them.
     blanked = [*taught.objects, *swaps]
     ours, theirs = blank_out(text, [*blanked, *swaps.values()]), blank_out(taught.text, blanked)
-    vectors = encoder.embed([ours, theirs])
+    vectors = encoder.embed([ours, theirs, _telling_words(ours), _telling_words(theirs)])
     known = " ".join([*swaps.values(), *taught.labels])
     strays = any(not mentions(known, name) for name in names)
-    similarity = float(vectors[0] @ vectors[1]) - _GUESS_COST * guessed - _STRAY_NAME_COST * strays
-    guessed &= old not in swaps
+    similarity = float(vectors[0] @ vectors[1] + vectors[2] @ vectors[3]) / 2
+    similarity -= _GUESS_COST * guessed + _STRAY_NAME_COST * strays
     return Wording(similarity, False, swaps, guessed, _contradict(ours, theirs))
 
 
@@ -127,10 +134,28 @@ def _new_runs(text: str, taught: str) -> list[str]:
     return [" ".join(run) for run in runs if known.isdisjoint(run)]
 
 
-def _most_like(label: str, candidates: list[str], encoder: TextEncoder) -> str:
-    if len(candidates) <= 1:
-        return "".join(candidates)
-    return candidates[int((encoder.embed(candidates) @ encoder.embed([label])[0]).argmax())]
+def _assign(labels: list[str], names: list[str], text: str, encoder: TextEncoder) -> dict[str, str]:
+    """A stand-in for each label: by likeness of meaning, and in the same order unless it is clear."""
+    if not labels or len(names) < len(labels) or len(labels) > _MOST_OBJECTS:
+        return dict.fromkeys(labels, "")
+    likeness = encoder.embed(labels) @ encoder.embed(names).T
+    likely = np.argsort(-likeness.max(axis=0))[:_LIKELY_NAMES].tolist()
+
+    def fit(picks: tuple[int, ...]) -> float:
+        places = [plain(text).find(plain(names[pick])) for pick in picks]
+        apart = all(
+            set(tokens(names[a])).isdisjoint(tokens(names[b])) for a, b in combinations(picks, 2)
+        )
+        meaning = sum(float(likeness[row, pick]) for row, pick in enumerate(picks))
+        return meaning + _ORDER_BONUS * (places == sorted(places)) + apart
+
+    best = max(permutations(likely, len(labels)), key=fit)
+    return {label: names[pick] for label, pick in zip(labels, best, strict=True)}
+
+
+def _telling_words(text: str) -> str:
+    subject, landmarks = subject_and_landmarks(re.sub(rf"\b{_BLANK}\b", "", text))
+    return " ".join(subject + landmarks)
 
 
 def _contradict(text: str, taught: str) -> bool:
