@@ -40,7 +40,9 @@ def review_routes(engine: Engine) -> APIRouter:
     @routes.post("/reviews/{review_id}/answer", dependencies=PERSON_ONLY)
     async def answer(review_id: str, answer: Answer) -> None:
         review = store.reviews.get(review_id)
-        action = answer.action or review.proposal.best.action
+        proposed = review.proposal.best.action
+        # Approving is pointing at that place: what stands there is read afresh, as a whole.
+        action = answer.action or (proposed and proposed.as_pointed)
         if action is None:
             raise HotseatError("There is no proposal to approve. Give an action.")
         correction = Correction(

@@ -7,7 +7,7 @@ from hotseat_training.scoring import Scorecard
 _FEW = 30  # held-back examples
 _ANCHOR_SLACK = 0.05
 _LEARNABLE = 0.2
-_PLAINLY_READ = 0.95
+_PLAINLY_READ = 0.99
 _ENOUGH_PLAIN_CASES = 6
 
 
@@ -23,9 +23,9 @@ def judge(candidate: Scorecard, live: Scorecard) -> Verdict:
     count = len(candidate.results)
     figures = (
         f"{candidate.hits} of {count} held-back answers right against the live version's "
-        f"{live.hits}, loss {candidate.best_loss:.2f} against {live.best_loss:.2f}"
+        f"{live.hits}, loss {candidate.loss:.2f} against {live.loss:.2f}"
     )
-    if candidate.hits < live.hits or candidate.best_loss >= live.best_loss:
+    if candidate.hits < live.hits or candidate.loss >= live.loss:
         return Verdict(False, f"It is no better: {figures}.")
     # On noise a model lowers its loss merely by doubting everything.
     if candidate.accuracy < _LEARNABLE:

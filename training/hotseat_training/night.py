@@ -125,8 +125,8 @@ class Night:
                     card.checkpoint(name if step == trainer.steps else f"{name}@{step}")
                 )
                 run.log_checkpoint(step, checkpoints[-1])
-        temperatures = card.best_temperatures()
-        save_adapter(gated, trainer.network, reader.preset, temperatures)
+        calibrations = card.calibrations()
+        save_adapter(gated, trainer.network, reader.preset, calibrations)
 
         self.progress(f"Judging {name}")
         verdict = self._check_labels(data) or gate.judge(card, incumbent)
@@ -136,7 +136,7 @@ class Night:
         for step, loss in enumerate(trainer.fit(), start=1):
             self.progress(f"Fitting {name} on every correction: step {step} of {trainer.steps}")
             run.log(step, {"final_fit_loss": loss})
-        save_adapter(final, trainer.network, reader.preset, temperatures)
+        save_adapter(final, trainer.network, reader.preset, calibrations)
         return self._check_anchors(Grounder.load(reader, final, name), run) or verdict, checkpoints
 
     def _score(self, grounder: Grounder, examples: Sequence[Example]) -> Scorecard:

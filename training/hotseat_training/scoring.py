@@ -8,11 +8,12 @@ from statistics import fmean
 
 from hotseat_pipeline.core.records import Candidate, Example, Mode
 from hotseat_pipeline.core.reports import Checkpoint
-from hotseat_pipeline.grounding.grounder import UNTAUGHT_TEMPERATURES, Grounder
+from hotseat_pipeline.grounding.calibration import UNTAUGHT, Calibration
+from hotseat_pipeline.grounding.grounder import Grounder
 from hotseat_pipeline.grounding.options import Question
 from hotseat_pipeline.store.frames import FrameFiles
 
-_TEMPERATURES = (1.0, 1.2, 1.5, 1.8, 2.2, 2.7, 3.3, 4.0, 5.0)
+_TEMPERATURES = (1.0, 1.25, 1.6, 2.0, 2.6, 3.4)
 _LEAST_CHANCE = 1e-4  # one hopeless example must not outweigh the rest
 
 
@@ -21,8 +22,7 @@ class Result:
     example: Example
     answer: Candidate
     hit: bool
-    loss: float
-    loss_by_temperature: dict[float, float]
+    losses: list[float]  # one for each temperature
 
 
 @dataclass(frozen=True)
@@ -39,13 +39,15 @@ class Scorecard:
 
     @property
     def loss(self) -> float:
-        return fmean(result.loss for result in self.results)
+        """At each mode's best temperature, so that mere boldness neither wins nor loses."""
+        total = 0.0
+        for mode in Mode:
+            by_temperature = zip(*(result.losses for result in self._in(mode)), strict=True)
+            total += min(map(sum, by_temperature), default=0.0)
+        return total / len(self.results)
 
-    @property
-    def best_loss(self) -> float:
-        """The loss at the best temperatures: a fair figure for models calibrated on other data."""
-        best = self.best_temperatures()
-        return fmean(r.loss_by_temperature[best[r.example.situation.mode]] for r in self.results)
+    def _in(self, mode: Mode) -> list[Result]:
+        return [result for result in self.results if result.example.situation.mode is mode]
 
     def checkpoint(self, version: str, trained_on: int = 0) -> Checkpoint:
         return Checkpoint(
@@ -63,17 +65,11 @@ class Scorecard:
                 hits[result.example.kind].append(result.hit)
         return {kind: fmean(hits[kind]) for kind in sorted(hits)}
 
-    def best_temperatures(self) -> dict[Mode, float]:
-        """The softening that fits these results best, and the untaught one for a mode with none."""
-        best = dict(UNTAUGHT_TEMPERATURES)
-        for mode in Mode:
-            losses = [
-                r.loss_by_temperature for r in self.results if r.example.situation.mode is mode
-            ]
-            if losses:
-                totals = {t: sum(loss[t] for loss in losses) for t in _TEMPERATURES}
-                best[mode] = min(totals, key=totals.__getitem__)
-        return best
+    def calibrations(self) -> dict[Mode, Calibration]:
+        return {
+            mode: untaught.refitted([(r.answer.confidence, r.hit) for r in self._in(mode)])
+            for mode, untaught in UNTAUGHT.items()
+        }
 
 
 def score(
@@ -88,15 +84,10 @@ def score(
         situation = example.situation
         question = Question.of(situation, frames, grounder.reader)
         scores = grounder.score(question, frames.get(situation.frame), keys)
-        own = grounder.temperatures[situation.mode]
-        best = scores.candidates(own)[0]
-        losses = {
-            temperature: -math.log(
-                max(scores.chance_of(example.action, temperature), _LEAST_CHANCE)
-            )
-            for temperature in {own, *_TEMPERATURES}
-        }
+        best = scores.candidates()[0]
+        chances = (scores.chance_of(example.action, temperature) for temperature in _TEMPERATURES)
+        losses = [-math.log(max(chance, _LEAST_CHANCE)) for chance in chances]
         right = example.action
         hit = right.accepts(best.action) if right else best.action is None
-        results.append(Result(example, best, hit, losses[own], losses))
+        results.append(Result(example, best, hit, losses))
     return Scorecard(results)

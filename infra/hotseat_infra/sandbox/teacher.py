@@ -21,5 +21,4 @@ class ScriptedTeacher:
 def _answer_to(proposed: Action | None, right_actions: list[Action]) -> Answer:
     if any(action.accepts(proposed) for action in right_actions):
         return Answer()
-    # A person gives a point, not the widget's true box.
-    return Answer(action=right_actions[0].model_copy(update={"box": None, "element": ""}))
+    return Answer(action=right_actions[0].as_pointed)

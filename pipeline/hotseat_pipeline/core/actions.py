@@ -72,9 +72,14 @@ class Action(BaseModel):
         return self.model_copy(update=target)
 
     @property
+    def as_pointed(self) -> Self:
+        """As a person gives it: a point, with no name or extent."""
+        return self.model_copy(update={"box": None, "element": ""})
+
+    @property
     def gesture(self) -> Self:
         """The verb and arguments alone, for comparing what was done apart from where."""
-        return self.model_copy(update={"point": self.point and (0, 0), "box": None, "element": ""})
+        return self.as_pointed.model_copy(update={"point": self.point and (0, 0)})
 
     def accepts(self, other: "Action | None") -> bool:
         """Whether `other` does the same thing: the same gesture, inside this action's box."""

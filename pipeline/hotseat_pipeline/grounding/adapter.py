@@ -9,6 +9,7 @@ from safetensors.torch import load_file, save_file
 
 from hotseat_pipeline.core.errors import HotseatError
 from hotseat_pipeline.core.records import Mode, Record
+from hotseat_pipeline.grounding.calibration import Calibration
 from hotseat_pipeline.grounding.network import QueryNetwork, Vocabulary
 from hotseat_pipeline.preset import Preset
 from hotseat_pipeline.screen.reader import SCREEN_SIDE_VERSION, ScreenReader
@@ -21,11 +22,11 @@ class AdapterSettings(Record):
     preset: Preset
     screen_side: int = SCREEN_SIDE_VERSION
     vocabulary: Vocabulary
-    temperatures: dict[Mode, float]
+    calibrations: dict[Mode, Calibration]
 
 
 def save_adapter(
-    folder: Path, network: QueryNetwork, preset: Preset, temperatures: dict[Mode, float]
+    folder: Path, network: QueryNetwork, preset: Preset, calibrations: dict[Mode, Calibration]
 ) -> None:
     folder.mkdir(parents=True, exist_ok=True)
     lora = network.encoder.peft_config["default"]
@@ -36,17 +37,20 @@ def save_adapter(
     heads = network.heads.state_dict()
     save_file({name: tensor.contiguous() for name, tensor in heads.items()}, folder / _HEADS)
     settings = AdapterSettings(
-        preset=preset, vocabulary=network.vocabulary, temperatures=temperatures
+        preset=preset, vocabulary=network.vocabulary, calibrations=calibrations
     )
     (folder / _SETTINGS).write_text(settings.model_dump_json(indent=2), encoding="utf-8")
 
 
-def load_adapter(folder: Path, reader: ScreenReader) -> tuple[QueryNetwork, dict[Mode, float]]:
+def load_adapter(
+    folder: Path, reader: ScreenReader
+) -> tuple[QueryNetwork, dict[Mode, Calibration]]:
     try:
         settings = AdapterSettings.model_validate_json((folder / _SETTINGS).read_bytes())
         if (settings.preset, settings.screen_side) != (reader.preset, SCREEN_SIDE_VERSION):
             raise HotseatError(f"{folder} was trained on other base models. Run `hotseat train`.")
         lora = LoraConfig(**LoraConfig.from_json_file(str(folder / "adapter_config.json")))
+        lora.base_model_name_or_path = None  # peft warns that the model's folder is not its name
         network = QueryNetwork(reader.encoder, settings.vocabulary, lora)
         set_peft_model_state_dict(network.encoder, load_file(folder / _LORA))
         network.heads.load_state_dict(load_file(folder / _HEADS))
@@ -54,4 +58,4 @@ def load_adapter(folder: Path, reader: ScreenReader) -> tuple[QueryNetwork, dict
         raise HotseatError(
             f"The adapter in {folder} is damaged. Run `hotseat models rollback`, or train again."
         ) from error
-    return network.eval(), settings.temperatures
+    return network.eval(), settings.calibrations

@@ -15,6 +15,7 @@ from hotseat_pipeline.core.frames import Frame
 from hotseat_pipeline.core.geometry import Box, around, clip, grow
 from hotseat_pipeline.core.records import BASE_VERSION, Candidate, Mode
 from hotseat_pipeline.grounding.adapter import load_adapter
+from hotseat_pipeline.grounding.calibration import UNTAUGHT, Calibration
 from hotseat_pipeline.grounding.network import (
     PLAIN_CLICK,
     QueryNetwork,
@@ -26,8 +27,6 @@ from hotseat_pipeline.screen.reader import ScreenReader
 
 _CANDIDATES = 4
 _BLOB_CELLS = 5
-# Without lessons, a label that a goal names is seldom its next step.
-UNTAUGHT_TEMPERATURES = {Mode.LOCATE: 1.5, Mode.ACT: 4.0}
 
 
 def inside(points: NDArray[np.int64], box: Box) -> NDArray[np.bool_]:
@@ -45,7 +44,7 @@ class Scores:
     logits: torch.Tensor
     gestures: dict[Action, float]
 
-    def chances(self, temperature: float) -> tuple[Floats, Floats, float]:
+    def chances(self, temperature: float = 1.0) -> tuple[Floats, Floats, float]:
         chances = torch.softmax(self.logits / temperature, dim=0).numpy()
         count = len(self.options.labels)
         return chances[:count], chances[count:-1], float(chances[-1])
@@ -62,8 +61,9 @@ class Scores:
         place += cells[inside(self.cells, action.box)].sum()
         return float(place) * self.gestures.get(action.gesture, 0.0)
 
-    def candidates(self, temperature: float) -> list[Candidate]:
-        options, cells, nothing = self.chances(temperature)
+    def candidates(self) -> list[Candidate]:
+        """Best first, with the model's own chances."""
+        options, cells, nothing = self.chances()
         span_count = len(self.options.spans)
         gesture = max(self.gestures, key=self.gestures.__getitem__)
         ranked: list[tuple[Action | None, float]] = [
@@ -105,24 +105,23 @@ class Grounder:
     reader: ScreenReader
     network: QueryNetwork
     version: str
-    temperatures: dict[Mode, float] = field(default_factory=lambda: dict.fromkeys(Mode, 1.0))
+    calibrations: Mapping[Mode, Calibration] = field(default_factory=UNTAUGHT.copy)
 
     @classmethod
     def untaught(cls, reader: ScreenReader) -> Self:
-        return cls(
-            reader,
-            QueryNetwork(reader.encoder, Vocabulary()).eval(),
-            BASE_VERSION,
-            UNTAUGHT_TEMPERATURES,
-        )
+        return cls(reader, QueryNetwork(reader.encoder, Vocabulary()).eval(), BASE_VERSION)
 
     @classmethod
     def load(cls, reader: ScreenReader, folder: Path, version: str) -> Self:
-        network, temperatures = load_adapter(folder, reader)
-        return cls(reader, network, version, temperatures)
+        network, calibrations = load_adapter(folder, reader)
+        return cls(reader, network, version, calibrations)
 
     def propose(self, question: Question, frame: Frame, keys: Mapping[str, str]) -> list[Candidate]:
-        return self.score(question, frame, keys).candidates(self.temperatures[question.mode])
+        calibrate = self.calibrations[question.mode]
+        return [
+            Candidate(action=candidate.action, confidence=calibrate(candidate.confidence))
+            for candidate in self.score(question, frame, keys).candidates()
+        ]
 
     @torch.inference_mode()
     def score(self, question: Question, frame: Frame, keys: Mapping[str, str]) -> Scores:
