@@ -19,19 +19,19 @@ class LocalBackend:
         self._store = Store(home)
 
     @cached_property
-    def _engine(self) -> "Engine":
+    def engine(self) -> "Engine":
         from hotseat_pipeline.engine import Engine, open_reader
 
         return Engine(self._store, open_reader(self._store))
 
     def ground(self, frame: Frame, text: str, game: str | None, recall: bool) -> Proposal:
-        return self._engine.locate(frame, text, game, recall=recall)
+        return self.engine.locate(frame, text, game, recall=recall)
 
     def put_frame(self, frame: Frame) -> None:
         self._store.frames.put(frame)
 
     def learn(self, correction: Correction) -> bool:
-        return self._engine.learn(correction)
+        return self.engine.learn(correction)
 
     def run(self, request: Request, progress: Progress) -> Report:
         from hotseat_training.jobs import carry_out
@@ -45,7 +45,7 @@ class LocalBackend:
         return self._store.versions.registry(game)
 
     def set_live(self, game: str, version: str | None) -> Registry:
-        self._engine.models.set_live(game, version)
+        self.engine.models.set_live(game, version)
         self.run(MirrorRequest(game=game), lambda _: None)
         return self.registry(game)
 
