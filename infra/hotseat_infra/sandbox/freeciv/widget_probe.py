@@ -18,6 +18,7 @@ ROOT = "/org/a11y/atspi/accessible/root"
 
 SHOWING_BIT = 25
 STATE_BITS = {"active": 1, "checked": 4, "focused": 12, "selected": 23, "enabled": 24}
+ROLE_SYNONYMS = {"button": "push button"}  # newer releases of AT-SPI use the short name
 
 # Every call is a round trip to the game, so each role is asked only for what it can tell.
 IGNORED_ROLES = {"icon", "separator", "table column header", "progress bar"}
@@ -40,7 +41,8 @@ class Application:
 
     def _widgets_at(self, path: str) -> list[dict[str, Any]]:
         if path not in self._roles:
-            self._roles[path] = self.call(path, ACCESSIBLE, "GetRoleName")
+            name = self.call(path, ACCESSIBLE, "GetRoleName")
+            self._roles[path] = ROLE_SYNONYMS.get(name, name)
         role = self._roles[path]
         if role in IGNORED_ROLES:
             return []
