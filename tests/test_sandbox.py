@@ -53,6 +53,7 @@ def follow_teacher(game, task, most_inputs=12):
     taken = []
     while (actions := task.right_actions()) != DONE and len(taken) < most_inputs:
         assert all(contains(action.box, action.point) for action in actions if action.point)
+        assert all(contains((0, 0, *game.size), action.point) for action in actions if action.point)
         act(game, task, actions[0])
         taken.append(actions[0])
     return taken
@@ -110,6 +111,14 @@ def test_the_teacher_recovers_from_wrong_actions(game):
     act(game, task, Action(verb=Verb.KEY, key="ctrl+t"))  # a stray dialog
     follow_teacher(game, task)
     assert task.achieved()
+
+
+def test_the_city_dialog_fits_the_smallest_display():
+    with Freeciv(1, (1280, 720)) as small_game:
+        task = skip_to(small_game.tasks(day=1), "change_production")
+        follow_teacher(small_game, task)
+        assert task.achieved()
+        assert task.right_actions() == DONE
 
 
 def test_reading_true_state_leaves_the_screen_alone(game):

@@ -7,6 +7,7 @@ from importlib.resources import files
 from hotseat_infra.sandbox.freeciv.server import PLAYER
 from hotseat_infra.sandbox.freeciv.widgets import Scene
 from hotseat_infra.sandbox.processes import Children
+from hotseat_pipeline.core.geometry import Size
 
 SYSTEM_PYTHON = "/usr/bin/python3"
 
@@ -31,6 +32,7 @@ migration_gtk3_22_from_gtk3=TRUE
 smooth_center_slide_msec=0
 popup_new_cities=FALSE
 reqtree_show_icons=FALSE
+gui_gtk3_22_font_city_label="Monospace {city_points}"
 gui_gtk3_22_font_reqtree_text="DejaVu Serif 10"
 gui_gtk3_22_message_chat_location="MERGED"
 
@@ -39,11 +41,17 @@ count=1
 event0.name="E_SCRIPT"
 event0.where=0
 """
+# With its figures in the usual font, Freeciv 3.1's city dialog is this tall. On a lower display
+# they must shrink, or its Close button is off the screen.
+_CITY_DIALOG_HEIGHT = 758
+_USUAL_CITY_POINTS, _SMALL_CITY_POINTS = 8, 6
 
 
 class Client:
-    def __init__(self, children: Children, display: str) -> None:
+    def __init__(self, children: Children, display: str, size: Size) -> None:
         self._children = children
+        city_points = _USUAL_CITY_POINTS if size[1] >= _CITY_DIALOG_HEIGHT else _SMALL_CITY_POINTS
+        options = _OPTIONS.format(city_points=city_points)
         address = f"unix:path={children.home / 'bus'}"
         self._env = {
             "DISPLAY": display,
@@ -51,7 +59,7 @@ class Client:
             "DBUS_SESSION_BUS_ADDRESS": address,
             "XDG_RUNTIME_DIR": str(children.home),
             "GSETTINGS_BACKEND": "memory",
-            "FREECIV_OPT": str(children.write("client.rc", _OPTIONS)),
+            "FREECIV_OPT": str(children.write("client.rc", options)),
         }
         config = children.write("bus.xml", _BUS_CONFIG.format(address=address))
         children.start(

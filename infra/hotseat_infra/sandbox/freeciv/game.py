@@ -64,7 +64,7 @@ class Freeciv:
             self.display = stack.enter_context(display.VirtualDisplay(self.size)).name
             children = stack.enter_context(Children(unprivileged=True))
             server = Server(children, self.seed)
-            client = Client(children, self.display)
+            client = Client(children, self.display, self.size)
             server.run("")  # it listens before it reads its console
             client.join(server.port)
             children.wait_for("the client to connect", server.has_player)

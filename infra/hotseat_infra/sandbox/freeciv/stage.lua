@@ -4,11 +4,14 @@ local player = find.player(0)
 local home
 for unit in player:units_iterate() do home = unit.tile end
 
+-- The ruleset's "NoCities" land. Freeciv 3.0 enforces it within borders only, 3.1 everywhere.
+local NO_CITIES = { Glacier = true, Mountains = true }
+
 local function may_settle(tile)
   for city in player:cities_iterate() do
     if tile:sq_distance(city.tile) < 9 then return false end
   end
-  return tile.terrain:rule_name() ~= "Glacier"
+  return not NO_CITIES[tile.terrain:rule_name()]
 end
 
 local function is_vacant(tile)
