@@ -16,7 +16,6 @@ _POINTING = ("{}", "click {}", "press {}", "select {}", "open {}", "the {} butto
 _HIDE_NAMED, _HIDE_OTHER, _HIDE_REHEARSED = 0.08, 0.03, 0.25
 _LOWER_CASE = 0.25
 _OTHER_OBJECT = 0.3
-_NAME_A_PICTURE = 0.15
 
 
 @dataclass(frozen=True)
@@ -40,10 +39,6 @@ def vary(sample: Sample, word_dropout: float, chance: random.Random) -> Exercise
 
     needed = set(tokens(f"{label} {action.text if action else ''}"))
     words = [w for w in text.split() if needed & set(tokens(w)) or chance.random() > word_dropout]
-    if len(words) > 1 and sample.target_looks is not None and chance.random() < _NAME_A_PICTURE:
-        # A capitalised name need not be written anywhere: "select the Settlers" means a sprite.
-        index = chance.randrange(1, len(words))
-        words[index] = words[index].capitalize()
     text = " ".join(words) or text
     question = replace(sample.question, text=_any_case(text, chance))
     hidden = bool(action and action.box) and chance.random() < (

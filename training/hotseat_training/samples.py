@@ -104,13 +104,12 @@ def _target_looks(
     frame: Frame, box: Box, reader: ScreenReader, random: np.random.Generator
 ) -> Tensor:
     """On another screen the target will sit differently on the grid of cells."""
-    reach = np.clip(np.subtract(box[2:], box[:2]) / 8, CELL / 2, 2 * CELL)
     middle = _VIEW_SIDE // CELL // 2
     looks = []
     for _ in range(_TARGET_VIEWS):
         zoom = random.uniform(0.93, 1.07)
         cell = middle - random.integers(0, 2, 2)
-        point = np.add(centre(box), random.uniform(-reach, reach))
+        point = np.add(centre(box), random.uniform(-CELL / 2, CELL / 2, 2))
         x, y = np.round(cell * CELL + CELL // 2 - point * zoom)
         view = cv2.warpAffine(
             frame.pixels,

@@ -89,10 +89,12 @@ class Trainer:
 
     def _loss(self, query: Query, exercise: Exercise) -> Tensor:
         network, frame, action = self.network, exercise.frame, exercise.action
-        size, span_count = frame.options.size, len(frame.options.spans)
+        span_count = len(frame.options.spans)
         spans = frame.span_looks.float()
         options = network.option_logits(query, exercise.question, frame.options, spans)
-        cells = network.cell_logits(query, frame.cell_looks.float(), frame.cells, size)
+        cells = network.cell_logits(
+            query, exercise.question, frame.options, frame.cell_looks.float(), frame.cells
+        )
         cells = cells + frame.cell_log_weights
         nothing = query.nothing_logit + _NOTHING_HANDICAP
 
@@ -105,7 +107,9 @@ class Trainer:
         right, wrong = options[is_right], [options[~is_right], cells]
         if exercise.target_looks is not None and action and action.box:
             look = exercise.target_looks[self._chance.randrange(len(exercise.target_looks))]
-            right = network.cell_logits(query, look[None], np.array([centre(action.box)]), size)
+            right = network.cell_logits(
+                query, exercise.question, frame.options, look[None], np.array([centre(action.box)])
+            )
 
         if action is None or exercise.target_hidden or not (right > OUT).any():
             return _log_loss(nothing, wrong)

@@ -136,7 +136,7 @@ class Grounder:
         [query] = network([question], [options])
         logits = [
             network.option_logits(query, question, options, span_looks),
-            network.cell_logits(query, whitened.view(-1, LOOK_SIZE), cells, frame.size),
+            network.cell_logits(query, question, options, whitened.view(-1, LOOK_SIZE), cells),
             query.nothing_logit,
         ]
         gestures = {PLAIN_CLICK: 1.0}

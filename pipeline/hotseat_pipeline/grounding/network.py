@@ -12,7 +12,6 @@ from torch import Tensor, nn
 from torch.nn import functional
 
 from hotseat_pipeline.core.actions import Action, Verb
-from hotseat_pipeline.core.geometry import Size
 from hotseat_pipeline.core.records import Mode, Record
 from hotseat_pipeline.grounding.options import (
     FEATURE_PRIORS,
@@ -23,6 +22,7 @@ from hotseat_pipeline.grounding.options import (
 )
 from hotseat_pipeline.grounding.prototypes import OUT, Fit, Prototypes
 from hotseat_pipeline.grounding.whitening import Whitening
+from hotseat_pipeline.screen.english import subject_and_landmarks
 from hotseat_pipeline.screen.looks import LOOK_SIZE
 from hotseat_pipeline.screen.meaning import TextEncoder
 
@@ -38,6 +38,8 @@ class Vocabulary(Record):
     gestures: tuple[Action, ...] = (PLAIN_CLICK,)
     choices: tuple[Choice, ...] = ()
     prototypes: int = 0
+    keywords: tuple[str, ...] = ()
+    picture_words: frozenset[str] = frozenset()  # used of targets that have no text
 
 
 @dataclass
@@ -83,6 +85,13 @@ class QueryNetwork(nn.Module):
         if lora:
             self.encoder = get_peft_model(self.encoder, lora)
         self.heads = Heads(encoder.width, vocabulary)
+        self._keywords = encoder.embed(vocabulary.keywords)
+
+    def _keyword_likeness(self, text: str) -> Tensor:
+        """For each taught keyword, how like it the closest word of `text` is."""
+        subject, landmarks = subject_and_landmarks(text)
+        likeness = self._frozen.embed(subject + landmarks) @ self._keywords.T
+        return torch.from_numpy(likeness.max(axis=0, initial=0))
 
     def forward(
         self,
@@ -98,10 +107,17 @@ class QueryNetwork(nn.Module):
         literal = torch.from_numpy(self._frozen.embed(texts))
         last_steps = torch.from_numpy(self._frozen.embed([q.last_step for q in questions]))
         acting = [question.mode is Mode.ACT for question in questions]
-        similarity = heads.prototypes.similarity(asked)
+        similarity = heads.prototypes.similarity(
+            asked, torch.stack([*map(self._keyword_likeness, texts)])
+        )
         if familiarity is not None:
             similarity = similarity * familiarity
-        forms = torch.tensor([o.form(q) for q, o in zip(questions, screens, strict=True)])
+        forms = torch.tensor(
+            [
+                o.form(q, self.vocabulary.picture_words)
+                for q, o in zip(questions, screens, strict=True)
+            ]
+        )
         meaning, weights, cell, nothing, look = heads.by_form(forms).split(heads.sizes, dim=1)
         weights = weights + heads.by_last_step(last_steps) * torch.tensor(acting)[:, None]
         parts = (
@@ -119,19 +135,28 @@ class QueryNetwork(nn.Module):
     ) -> Tensor:
         """`span_looks` holds the whitened look at each span's centre."""
         meanings = torch.from_numpy(options.meanings)
+        looks = functional.pad(span_looks, (0, 0, 0, len(options.choices)))
         logits = (
             meanings @ query.meaning
             + torch.from_numpy(options.features(question)) @ query.feature_weights
-            + functional.pad(span_looks @ query.label_look, (0, len(options.choices)))
-            + self.heads.prototypes.label_gain(query.fit, meanings)
+            + looks @ query.label_look
+            + self.heads.prototypes.label_gain(query.fit, meanings, looks)
         )
         return torch.where(torch.from_numpy(options.offered(question)), logits, OUT)
 
     def cell_logits(
-        self, query: Query, looks: Tensor, cells: NDArray[np.int64], size: Size
+        self,
+        query: Query,
+        question: Question,
+        options: Options,
+        looks: Tensor,
+        cells: NDArray[np.int64],
     ) -> Tensor:
-        places = torch.from_numpy(cells) / torch.tensor(size)
-        return query.cell_logit + self.heads.prototypes.look_gain(query.fit, looks, places)
+        places = torch.from_numpy(cells) / torch.tensor(options.size)
+        by_named = torch.from_numpy(options.nearness_to_named(question, cells))
+        return query.cell_logit + self.heads.prototypes.look_gain(
+            query.fit, looks, places, by_named
+        )
 
     def gesture_logits(self, query: Query) -> Tensor:
         return self.heads.prototypes.gesture_logits(query.fit, len(self.vocabulary.gestures))

@@ -48,6 +48,7 @@ FORM_PRIORS = {
     "follows a step that took text away": 0.0,
 }
 _SOME_LABELS = 10
+_NAMED, _NEARBY = 12, (160, 90)  # labels; pixels across and down
 _SAME_WORD = 78  # of 100: forgives a plural or one misread letter
 
 
@@ -153,6 +154,17 @@ class Options:
         ]
         return np.array(columns, np.float32).T
 
+    def nearness_to_named(self, question: Question, points: NDArray[np.int64]) -> Floats:
+        """From 0 to 1: how close each point is to a label that the text names."""
+        subject, landmarks = subject_and_landmarks(question.text)
+        share = self._letters_named(subject + landmarks)[: len(self.spans)]
+        share /= self._letters[: len(self.spans)]
+        named = [self.spans[row].box for row in np.argsort(-share)[:_NAMED] if share[row] > 0.7]
+        boxes = np.array(named, np.float32).reshape(-1, 1, 4)
+        gaps = np.maximum(boxes[..., :2] - points, points - boxes[..., 2:]).clip(min=0)
+        closeness = 1 / (1 + ((gaps / _NEARBY) ** 2).sum(axis=2))
+        return np.asarray(closeness.max(axis=0, initial=0), np.float32)
+
     def _appeared(self, question: Question) -> NDArray[np.bool_]:
         if question.text_before is None:
             return np.zeros(len(self.labels), bool)
@@ -161,11 +173,12 @@ class Options:
             & ~self._untargeted
         )
 
-    def form(self, question: Question) -> list[float]:
+    def form(self, question: Question, picture_words: frozenset[str]) -> list[float]:
         """In the order of `FORM_PRIORS`."""
         if question.mode is Mode.LOCATE:
-            names = tokens(" ".join(stressed_parts(question.text)))
-            missing = not self._likeness(names).any(axis=1).all()
+            names = [tokens(name) for name in stressed_parts(question.text) if is_wordy(name)]
+            found = (picture_words >= set(n) or self._likeness(n).any(axis=1).all() for n in names)
+            missing = bool(names) and not any(found)
             telling = sum(map(len, subject_and_landmarks(question.text)))
             return [1.0, 0.0, missing, 1 / max(1, telling), 0.0, 0.0, 0.0]
         came = int(self._appeared(question).sum())

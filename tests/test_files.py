@@ -1,0 +1,75 @@
+"""Profiles and label files, as people write them."""
+
+import json
+
+import pytest
+
+from hotseat_pipeline.core.errors import HotseatError
+from hotseat_pipeline.core.labels import read_examples
+from hotseat_pipeline.core.profile import load_profile
+from screens import scattered, write_labels
+
+PROFILE = "window:\n  title: 2048\nkeys:\n  no: n\n  first slot: 1\n  end turn: Shift + Return\n"
+
+
+def write_profile(home, content):
+    folder = home / "games" / "mine"
+    folder.mkdir(parents=True)
+    (folder / "profile.yaml").write_bytes(content)
+    return folder
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16"])
+def test_a_profile_means_what_it_says(home, encoding):
+    folder = write_profile(home, PROFILE.replace("\n", "\r\n").encode(encoding))
+    profile = load_profile("mine")
+    assert profile == load_profile(str(folder))
+    assert (profile.name, profile.window.title, profile.threshold) == ("mine", "2048", 0.7)
+    assert profile.keys == {"no": "n", "first slot": "1", "end turn": "shift+enter"}
+
+
+@pytest.mark.parametrize(
+    ("content", "cause"),
+    [
+        ("", "holds no settings"),
+        ("window:\n\ttitle: x", "line 2 is not valid YAML"),
+        ("threshold: 0.5", "window: Field required"),
+        ("window: {title: x}\nthreshold: 70", "threshold: Input should be less than"),
+        ("window: {title: x}\ntreshold: 0.5", "treshold: Extra inputs"),
+        ("window: {title: x}\nkeys: {jump: spacebar}", "'spacebar' is not a key"),
+        ("format: 2\nwindow: {title: x}", "upgrade Hotseat"),
+    ],
+)
+def test_a_broken_profile_is_explained_in_one_line(home, content, cause):
+    write_profile(home, content.encode())
+    with pytest.raises(HotseatError, match=cause) as caught:
+        load_profile("mine")
+    assert "profile.yaml" in str(caught.value)
+    assert "\n" not in str(caught.value)
+
+
+def test_labels_saved_on_windows_read_the_same(tmp_path):
+    clean = write_labels(tmp_path / "shots", [1])
+    text = clean.read_text().replace("1.png", "shots\\\\1.png").replace("\n", "\r\n\r\n")
+    windows = tmp_path / "labels.jsonl"
+    windows.write_bytes(text.encode("utf-8-sig"))
+    assert read_examples(windows, "game")[0] == read_examples(clean, "game")[0]
+
+
+@pytest.mark.parametrize(
+    ("change", "cause"),
+    [
+        ({"bbox": [50, 50, 20, 10]}, "left, top, right, bottom"),
+        ({"bbox": [0.1, 0.1, 0.3, 0.2]}, "in pixels"),
+        ({"bbox": [900, 900, 950, 950]}, "outside the 640x400 image"),
+        ({"image": "gone.png"}, "Cannot read"),
+        ({"instruction": " "}, "instruction"),
+    ],
+)
+def test_a_bad_label_is_named_by_its_line(tmp_path, change, cause):
+    (tmp_path / "a.png").write_bytes(scattered(0)[0].png)
+    good = {"image": "a.png", "instruction": "it", "bbox": None}
+    path = tmp_path / "labels.jsonl"
+    path.write_text(f"{json.dumps(good)}\n{json.dumps(good | change)}\n")
+    with pytest.raises(HotseatError, match=f"line 2: .*{cause}"):
+        read_examples(path, "game")

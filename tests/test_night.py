@@ -1,0 +1,131 @@
+"""The night, in this process, with the real trainer on a short recipe."""
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+from mlflow import MlflowClient
+
+from hotseat.lessons import teach_file, upload_examples
+from hotseat.local import LocalBackend
+from hotseat_pipeline.core.errors import HotseatError
+from hotseat_pipeline.core.home import mlflow_database
+from hotseat_pipeline.core.jobs import EvalRequest
+from hotseat_pipeline.core.records import Candidate, Correction, Situation
+from hotseat_training import gate
+from hotseat_training.dataset import split
+from hotseat_training.evaluation import evaluate
+from hotseat_training.night import Night
+from hotseat_training.recipe import Recipe
+from hotseat_training.scoring import Result, Scorecard
+from hotseat_training.tracking import Tracker
+from screens import scattered, write_labels
+
+SHORT = Recipe(min_steps=20, epochs=1, checkpoints=2)
+
+
+def quiet(_):
+    pass
+
+
+@pytest.fixture
+def backend(home, engine):
+    backend = LocalBackend(home)
+    backend.engine = engine
+    return backend
+
+
+def night(engine):
+    tracker = Tracker(engine.store.home, None, "g")
+    return Night("g", engine.store, engine.reader, tracker, SHORT, quiet).run()
+
+
+def test_a_night_teaches_the_weights_and_is_tracked(engine, backend, home, tmp_path):
+    teach_file(backend, write_labels(tmp_path / "taught", range(6)), "g", quiet)
+    report = night(engine)
+    assert (report.promoted, report.live) == (True, "v1")
+
+    unseen = write_labels(tmp_path / "unseen", range(50, 54), taught=False)
+    request = EvalRequest(game="g", examples=upload_examples(backend, unseen, "g", quiet))
+    tracker = Tracker(home, None, "g")
+    base, taught = evaluate(request, engine.store, engine.reader, tracker, quiet).checkpoints
+    assert base.by_kind["icon"] == 0
+    assert taught.by_kind["icon"] >= 0.9
+    assert (taught.by_kind["text"], taught.trained_on) == (1, 0)
+
+    own = evaluate(EvalRequest(game="g"), engine.store, engine.reader, tracker, quiet)
+    assert own.checkpoints[-1] == report.checkpoints[-1]
+
+    adapter = engine.models.grounder("g", wait=True).network.encoder
+    assert all(w.abs().sum() > 0 for name, w in adapter.named_parameters() if "lora_B" in name)
+    mlflow = MlflowClient(mlflow_database(home), mlflow_database(home))
+    assert mlflow.get_run(report.run_id).data.params["lora_rank"] == "8"
+    assert [m.step for m in mlflow.get_metric_history(report.run_id, "accuracy")] == [0, 10, 20]
+    assert len(mlflow.get_metric_history(report.run_id, "training_loss")) == 20
+    assert mlflow.get_model_version_by_alias("hotseat-g", "live").run_id == report.run_id
+
+    assert night(engine).version is None  # there is nothing new to learn
+
+    backend.set_live("g", None)
+    assert mlflow.get_registered_model("hotseat-g").aliases == {}
+    (engine.store.versions.adapter("g", "v1") / "heads.safetensors").write_bytes(b"broken")
+    with pytest.raises(HotseatError, match="damaged"):
+        backend.set_live("g", "v1")
+    assert engine.locate(scattered(0)[0], "Market", "g").version == "base"
+
+
+def anywhere(box, chance):
+    x, y = chance.randrange(600), chance.randrange(360)
+    return x, y, x + 30, y + 30
+
+
+@pytest.mark.parametrize(
+    "spoil",
+    [anywhere, lambda *_: None, lambda *_: (0, 0, 18, 18)],
+    ids=["anywhere", "all absent", "all in one corner"],
+)
+def test_a_night_on_bad_labels_is_not_promoted(engine, backend, tmp_path, spoil):
+    teach_file(backend, write_labels(tmp_path / "bad", range(6), spoil=spoil), "g", quiet)
+    report = night(engine)
+    assert (report.version, report.promoted, report.live) == ("v1", False, "base")
+    assert engine.locate(scattered(0)[0], "Market", "g").version == "base"
+
+
+def card(hits, count, loss):
+    answer = Candidate(action=None, confidence=0.5)
+    example = correction(0, "e")
+    return Scorecard([Result(example, answer, n < hits, [loss]) for n in range(count)])
+
+
+@pytest.mark.parametrize(
+    ("candidate", "live", "passed", "provisional"),
+    [
+        ((30, 40, 1), (20, 40, 2), True, False),
+        ((5, 10, 1), (5, 10, 2), True, True),
+        ((19, 40, 1), (20, 40, 2), False, False),
+        ((30, 40, 3), (20, 40, 2), False, False),
+        ((1, 40, 5), (1, 40, 9), False, False),
+    ],
+)
+def test_the_gate(candidate, live, passed, provisional):
+    verdict = gate.judge(card(*candidate), card(*live))
+    assert (verdict.passed, verdict.provisional) == (passed, provisional)
+
+
+def test_forgetting_on_the_anchor_screens_fails_the_gate():
+    assert gate.check_anchors(card(46, 48, 1), card(47, 48, 1)) is None
+    assert not gate.check_anchors(card(40, 48, 1), card(47, 48, 1)).passed
+
+
+def correction(number, episode):
+    situation = Situation(game="g", mode="locate", text=f"thing {number}", frame="0" * 64)
+    return Correction(situation=situation, action=None, episode=episode, source="taught")
+
+
+@given(st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=40), st.integers(0, 20))
+def test_only_whole_episodes_that_the_live_version_never_saw_are_held_back(episodes, through):
+    corrections = {n: correction(n, episode) for n, episode in enumerate(episodes, start=1)}
+    data, unseen = split(corrections, through, Recipe()), set(episodes) - set(episodes[:through])
+    held = set(data.held_back_episodes)
+    assert held < unseen if len(unseen) >= 2 else not held
+    assert bool(held) == (len(unseen) >= 2)
+    assert data.held_back == [c for c in corrections.values() if c.episode in held]
