@@ -2,7 +2,7 @@
 
 from enum import StrEnum
 from pathlib import Path
-from typing import TYPE_CHECKING, Annotated
+from typing import TYPE_CHECKING, Annotated, Any
 
 import typer
 
@@ -70,7 +70,7 @@ def ground(
         terminal.say(f"{place}  [{detail}]")
 
 
-def _as_line(proposal: "Proposal") -> dict[str, object]:
+def _as_line(proposal: "Proposal") -> dict[str, Any]:
     best = proposal.best
     return {
         "point": best.action and best.action.point,

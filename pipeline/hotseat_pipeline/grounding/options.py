@@ -168,10 +168,8 @@ class Options:
     def _appeared(self, question: Question) -> NDArray[np.bool_]:
         if question.text_before is None:
             return np.zeros(len(self.labels), bool)
-        return (
-            np.array([label not in question.text_before for label in self._plain])
-            & ~self._untargeted
-        )
+        new = [label not in question.text_before for label in self._plain[: len(self.spans)]]
+        return np.array(new + [False] * len(self.choices), bool)
 
     def form(self, question: Question, picture_words: frozenset[str]) -> list[float]:
         """In the order of `FORM_PRIORS`."""

@@ -135,7 +135,7 @@ def _new_runs(text: str, taught: str) -> list[str]:
 
 
 def _assign(labels: list[str], names: list[str], text: str, encoder: TextEncoder) -> dict[str, str]:
-    """A stand-in for each label: by likeness of meaning, and in the same order unless it is clear."""
+    """A stand-in for each label: by meaning where that is clear, and else in the same order."""
     if not labels or len(names) < len(labels) or len(labels) > _MOST_OBJECTS:
         return dict.fromkeys(labels, "")
     likeness = encoder.embed(labels) @ encoder.embed(names).T

@@ -61,9 +61,9 @@ class TextReader:
         probability = np.asarray(self._text_map(frame.pixels), np.uint8)
         mask = (probability > _TEXT_PIXEL * 255).view(np.uint8)
         # The detector sometimes parts a label at a space; `_group` decides that more reliably.
-        mask = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((1, 11), np.uint8))
+        joined = cv2.morphologyEx(mask, cv2.MORPH_CLOSE, np.ones((1, 11), np.uint8))
         boxes = []
-        for contour in cv2.findContours(mask, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
+        for contour in cv2.findContours(joined, cv2.RETR_EXTERNAL, cv2.CHAIN_APPROX_SIMPLE)[0]:
             x, y, width, height = cv2.boundingRect(contour)
             core = probability[y : y + height, x : x + width]
             if min(width, height) >= 3 and core.mean() >= _TEXT_LINE * 255:
