@@ -10,7 +10,7 @@ from hotseat.local import LocalBackend
 from hotseat_pipeline.core.errors import HotseatError
 from hotseat_pipeline.core.home import mlflow_database
 from hotseat_pipeline.core.jobs import EvalRequest
-from hotseat_pipeline.core.records import Candidate, Correction, Situation
+from hotseat_pipeline.core.records import Correction, Situation
 from hotseat_training import gate
 from hotseat_training.dataset import split
 from hotseat_training.evaluation import evaluate
@@ -91,9 +91,8 @@ def test_a_night_on_bad_labels_is_not_promoted(engine, backend, tmp_path, spoil)
 
 
 def card(hits, count, loss):
-    answer = Candidate(action=None, confidence=0.5)
     example = correction(0, "e")
-    return Scorecard([Result(example, answer, n < hits, [loss]) for n in range(count)])
+    return Scorecard([Result(example, None, {}, n < hits, [loss]) for n in range(count)])
 
 
 @pytest.mark.parametrize(

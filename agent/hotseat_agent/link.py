@@ -1,6 +1,6 @@
 """The agent's link to the cluster: one socket for steps, and HTTP for asking a person."""
 
-from contextlib import suppress
+from contextlib import ExitStack, suppress
 
 from websockets.exceptions import WebSocketException
 from websockets.sync.client import ClientConnection, connect
@@ -19,6 +19,7 @@ class Link:
     def __init__(self, connection: Connection) -> None:
         self._connection = connection
         self._socket: ClientConnection | None = None
+        self._open = ExitStack()
         self._base: Frame | None = None
 
     def introduce(self, profile: Profile) -> None:
@@ -40,12 +41,13 @@ class Link:
 
     def _exchange(self, situation: Situation, frame: Frame, base: Frame | None) -> StepReply:
         if self._socket is None:
-            self._socket = connect(
+            opening = connect(
                 self._connection.url.replace("http", "ws", 1) + "/api/play",
                 additional_headers=self._connection.headers,
                 compression=None,
                 proxy=None,
             )
+            self._socket = self._open.enter_context(opening)
         change, payload = describe_change(frame, base)
         self._socket.send(StepRequest(situation=situation, change=change).model_dump_json())
         for start in range(0, len(payload), CHUNK_BYTES):
@@ -62,6 +64,5 @@ class Link:
             self._connection.send("DELETE", f"/reviews/{review.id}")
 
     def close(self) -> None:
-        if self._socket:
-            self._socket.close()
+        self._open.close()
         self._socket = self._base = None

@@ -11,10 +11,10 @@ from torch.nn import functional
 
 from hotseat_pipeline.core.actions import Verb
 from hotseat_pipeline.core.records import Example, Mode
-from hotseat_pipeline.grounding.grounder import inside
 from hotseat_pipeline.grounding.network import PLAIN_CLICK, QueryNetwork, Vocabulary
 from hotseat_pipeline.grounding.options import Choice
 from hotseat_pipeline.grounding.prototypes import KEYWORDS
+from hotseat_pipeline.grounding.scores import inside
 from hotseat_pipeline.grounding.whitening import Whitening
 from hotseat_pipeline.screen.english import subject_and_landmarks
 from hotseat_pipeline.screen.meaning import TextEncoder

@@ -6,21 +6,22 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from statistics import fmean
 
-from hotseat_pipeline.core.records import Candidate, Example, Mode
+from hotseat_pipeline.core.actions import Action
+from hotseat_pipeline.core.records import Example, Mode
 from hotseat_pipeline.core.reports import Checkpoint
-from hotseat_pipeline.grounding.calibration import UNTAUGHT, Calibration
+from hotseat_pipeline.grounding.calibration import TEMPERATURES, UNTAUGHT, Calibration
 from hotseat_pipeline.grounding.grounder import Grounder
 from hotseat_pipeline.grounding.options import Question
 from hotseat_pipeline.store.frames import FrameFiles
 
-_TEMPERATURES = (1.0, 1.25, 1.6, 2.0, 2.6, 3.4)
 _LEAST_CHANCE = 1e-4  # one hopeless example must not outweigh the rest
 
 
 @dataclass(frozen=True)
 class Result:
     example: Example
-    answer: Candidate
+    answer: Action | None
+    chances: dict[float, float]  # of the answer, by temperature
     hit: bool
     losses: list[float]  # one for each temperature
 
@@ -67,7 +68,7 @@ class Scorecard:
 
     def calibrations(self) -> dict[Mode, Calibration]:
         return {
-            mode: untaught.refitted([(r.answer.confidence, r.hit) for r in self._in(mode)])
+            mode: untaught.refitted([(r.chances, r.hit) for r in self._in(mode)])
             for mode, untaught in UNTAUGHT.items()
         }
 
@@ -84,10 +85,15 @@ def score(
         situation = example.situation
         question = Question.of(situation, frames, grounder.reader)
         scores = grounder.score(question, frames.get(situation.frame), keys)
-        best = scores.candidates()[0]
-        chances = (scores.chance_of(example.action, temperature) for temperature in _TEMPERATURES)
-        losses = [-math.log(max(chance, _LEAST_CHANCE)) for chance in chances]
-        right = example.action
-        hit = right.accepts(best.action) if right else best.action is None
-        results.append(Result(example, best, hit, losses))
+        best, right = scores.ranked[0], scores.pick(example.action)
+        softmaxes = {temperature: scores.softmax(temperature) for temperature in TEMPERATURES}
+        results.append(
+            Result(
+                example,
+                answer=best.action,
+                chances={t: best.chance(softmax) for t, softmax in softmaxes.items()},
+                hit=right.action.accepts(best.action) if right.action else best.action is None,
+                losses=[-math.log(max(right.chance(s), _LEAST_CHANCE)) for s in softmaxes.values()],
+            )
+        )
     return Scorecard(results)

@@ -13,9 +13,9 @@ from torch.nn import functional
 
 from hotseat_pipeline.core.geometry import centre, grow
 from hotseat_pipeline.core.records import Mode
-from hotseat_pipeline.grounding.grounder import inside
 from hotseat_pipeline.grounding.network import Query
 from hotseat_pipeline.grounding.prototypes import OUT
+from hotseat_pipeline.grounding.scores import inside
 from hotseat_pipeline.grounding.whitening import Whitening
 from hotseat_pipeline.screen.meaning import TextEncoder
 from hotseat_pipeline.screen.words import plain
