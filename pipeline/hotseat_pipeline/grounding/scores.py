@@ -61,9 +61,8 @@ class Scores:
         return sorted(picks, key=lambda pick: -pick.chance(softmax))[:_RANKED]
 
     def _entries_in(self, box: Box) -> NDArray[np.intp]:
-        spans, cells = (
-            np.flatnonzero(inside(at, box)) for at in (self.options.centres, self.cells)
-        )
+        spans = np.flatnonzero(inside(self.options.centres, box))
+        cells = np.flatnonzero(inside(self.cells, box))
         return np.append(spans, len(self.options.labels) + cells)
 
     def _places(self) -> list[Pick]:
