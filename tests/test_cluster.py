@@ -19,7 +19,7 @@ from hotseat_infra.sandbox.processes import poll
 from hotseat_infra.services import free_ports
 from hotseat_pipeline.core.actions import Action
 from hotseat_pipeline.core.connection import Connection
-from hotseat_pipeline.core.errors import HotseatError, WrongTokenError
+from hotseat_pipeline.core.errors import ClusterFaultError, HotseatError, WrongTokenError
 from hotseat_pipeline.core.frames import Frame
 from hotseat_pipeline.core.geometry import contains
 from hotseat_pipeline.core.jobs import NightRequest
@@ -32,6 +32,10 @@ FRAME, BOXES = scattered(70)
 
 def where(text, game=None, frame=FRAME):
     return Situation(game=game, mode="locate", text=text, frame=frame.id)
+
+
+def shelf(cluster, frame):
+    return cluster.home / "store" / "frames" / frame.id[:2]
 
 
 def processes_of(home):
@@ -134,6 +138,20 @@ def test_what_was_logged_offline_is_uploaded_later_and_once(cluster, tmp_path):
     with Outbox(tmp_path, cluster.agent):
         pass
     assert [stored.id for stored in cluster.store.corrections("log").values()] == [kept.id]
+
+
+def test_a_fault_in_the_cluster_is_named_and_its_upload_is_tried_again(cluster, tmp_path):
+    frame = next(f for f, _ in map(scattered, range(200, 300)) if not shelf(cluster, f).exists())
+    shelf(cluster, frame).parent.mkdir(exist_ok=True)
+    shelf(cluster, frame).touch()  # a file where the frame's folder belongs
+    with pytest.raises(ClusterFaultError, match="FileExistsError"):
+        cluster.backend.put_frame(frame)
+    with Outbox(tmp_path, cluster.agent) as outbox:
+        outbox.log_frame(frame)
+    shelf(cluster, frame).unlink()
+    with Outbox(tmp_path, cluster.agent):
+        pass
+    assert cluster.store.frames.has(frame.id)
 
 
 def test_a_second_cluster_stays_on_loopback_and_stops_without_a_trace(cluster, home):

@@ -23,7 +23,7 @@ def write_profile(home, content):
 def test_a_profile_means_what_it_says(home, encoding):
     folder = write_profile(home, PROFILE.replace("\n", "\r\n").encode(encoding))
     profile = load_profile("mine")
-    assert profile == load_profile(str(folder))
+    assert profile == load_profile(str(folder)) == load_profile(str(folder / "profile.yaml"))
     assert (profile.name, profile.window.title, profile.threshold) == ("mine", "2048", 0.7)
     assert profile.keys == {"no": "n", "first slot": "1", "end turn": "shift+enter"}
 

@@ -121,10 +121,13 @@ def correction(number, episode):
 
 
 @given(st.lists(st.sampled_from("abcdefg"), min_size=1, max_size=40), st.integers(0, 20))
-def test_only_whole_episodes_that_the_live_version_never_saw_are_held_back(episodes, through):
+def test_whole_episodes_with_new_corrections_are_held_back(episodes, through):
     corrections = {n: correction(n, episode) for n, episode in enumerate(episodes, start=1)}
-    data, unseen = split(corrections, through, Recipe()), set(episodes) - set(episodes[:through])
-    held = set(data.held_back_episodes)
-    assert held < unseen if len(unseen) >= 2 else not held
-    assert bool(held) == (len(unseen) >= 2)
-    assert data.held_back == [c for c in corrections.values() if c.episode in held]
+    data = split(corrections, through, Recipe())
+    held, new, seen = set(data.held_back_episodes), set(episodes[through:]), set(episodes[:through])
+    assert bool(held) == (len(new) >= 2)
+    assert not held or held < new
+    assert not held & seen or new - seen <= held
+    assert data.held_back == [
+        c for n, c in corrections.items() if c.episode in held and n > through
+    ]

@@ -40,12 +40,13 @@ class Table:
         self.game, self.page, self.name = game, page, name
 
     @contextmanager
-    def playing(self, goal):
+    def playing(self, goal, always_ask=False):
         stop, profile = threading.Event(), Profile(name=self.name, window={"title": "Toy Game"})
 
         def play():
             parts = profile, self.cluster.agent, self.home, Listener(), self.display, stop
             with suppress(StoppedError), attach(*parts) as player:
+                player.always_ask = always_ask
                 player.play(goal)
 
         with ThreadPoolExecutor() as pool:
@@ -100,6 +101,22 @@ def test_one_click_teaches_and_the_next_time_needs_no_asking(table):
     assert [step.actor for step in steps] == ["human", "human", "recall", "recall"]
     assert [step.outcome for step in steps] == ["unchanged", "done"] * 2
     assert len(table.corrections()) == 2
+
+
+def test_a_wrong_lesson_can_be_overruled(table):
+    with table.playing("buy a horse") as agent:
+        table.asked()
+        table.page.click("#done")
+        agent.result(30)
+    for label, always_ask in ("Market", False), ("Stable", True):
+        expect(table.page.locator("#idle")).to_be_visible()
+        with table.playing("buy a horse", always_ask):
+            table.asked()
+            table.page.mouse.click(*table.on_page(centre(BOXES[label])))
+            table.asked(label)
+    with table.playing("buy a horse"):
+        assert poll(lambda: len(table.game.events()) == 6, 30)
+    assert contains(BOXES["Stable"], table.game.events()[-1][2:])
 
 
 def test_approving_a_drag_a_key_and_text(table):

@@ -90,6 +90,11 @@ def test_done_rests_on_what_the_screen_shows(taught):
     assert after_two_steps(changed=False).sure_action(MAP) is None
 
 
+def test_done_is_doubted_after_no_effect_even_on_the_lessons_own_screen(taught):
+    episode = Episode(taught, "build Horsemen").step(MAP).step(LIST, changed=False)
+    assert episode.sure_action(MAP) is None
+
+
 def test_a_lesson_is_not_repeated_within_the_episode_that_taught_it(engine):
     episode = Episode(engine, "build Horsemen").teach(MAP, click(MAP_BOXES["City"]))
     episode.teach(LIST, click(LIST_BOXES["Horsemen"]))

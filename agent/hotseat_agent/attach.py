@@ -28,10 +28,11 @@ def attach(
     stop = stop or threading.Event()
     with ExitStack() as parts:
         link = parts.enter_context(closing(Link(connection)))
-        link.introduce(profile)
+        link.check()
         window, controls = open_desktop(profile.window, display)
         parts.callback(window.close)
         parts.callback(controls.close)
+        link.introduce(profile)
         yield Player(
             profile=profile,
             window=window,

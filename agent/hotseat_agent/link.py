@@ -22,6 +22,9 @@ class Link:
         self._open = ExitStack()
         self._base: Frame | None = None
 
+    def check(self) -> None:
+        self._connection.send("GET", "/health")
+
     def introduce(self, profile: Profile) -> None:
         self._connection.send("POST", "/profiles", profile)
 
@@ -32,7 +35,7 @@ class Link:
                 reply = self._exchange(situation, frame, None)
         except (OSError, WebSocketException) as error:
             self.close()
-            self._connection.send("GET", "/health")  # names the cause, if it is the token
+            self.check()  # names the cause, if it is the token
             raise self._connection.unreachable() from error
         if reply.proposal is None:
             raise HotseatError(reply.error)

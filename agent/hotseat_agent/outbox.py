@@ -7,7 +7,12 @@ from typing import Self
 
 from hotseat_pipeline.core.connection import Connection
 from hotseat_pipeline.core.database import Database
-from hotseat_pipeline.core.errors import HotseatError, UnreachableError, WrongTokenError
+from hotseat_pipeline.core.errors import (
+    ClusterFaultError,
+    HotseatError,
+    UnreachableError,
+    WrongTokenError,
+)
 from hotseat_pipeline.core.frames import Frame
 from hotseat_pipeline.core.recent import RecentCache
 from hotseat_pipeline.core.records import Correction, Step
@@ -36,6 +41,7 @@ class Outbox:
         self._thread = threading.Thread(target=self._keep_uploading, name="outbox", daemon=True)
 
     def __enter__(self) -> Self:
+        self._database.run("UPDATE log SET state = 'waiting' WHERE state = 'postponed'")
         self._thread.start()
         return self
 
@@ -74,7 +80,8 @@ class Outbox:
         except HotseatError as error:
             # It stays in the log, and must not hold up those behind it.
             _log.warning("The cluster refused one of the %s: %s", kind, error)
-            self._database.run("UPDATE log SET state = 'refused' WHERE number = ?", number)
+            state = "postponed" if isinstance(error, ClusterFaultError) else "refused"
+            self._database.run("UPDATE log SET state = ? WHERE number = ?", state, number)
             return
         if kind == "frames":
             self._database.run("DELETE FROM log WHERE number = ?", number)

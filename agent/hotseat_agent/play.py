@@ -58,6 +58,7 @@ class Player:
     link: Link
     outbox: Outbox
     listener: Listener
+    always_ask: bool = False  # how a person overrules a wrong lesson
 
     def play(self, goal: str) -> None:
         """One episode. It returns when the goal is done."""
@@ -86,6 +87,8 @@ class Player:
         decide_ms = (time.perf_counter() - start) * 1000
         action, actor = proposal.best.action, proposal.tier
         reason = reason_to_ask(proposal, situation, self.profile.threshold)
+        if self.always_ask:
+            reason = reason or "You asked to check every step."
         if reason or action is None:
             review = Review(episode=episode, situation=situation, proposal=proposal, reason=reason)
             action, actor = self._ask(review, seen.frame), Tier.HUMAN
@@ -156,13 +159,13 @@ class Player:
 
     def _patiently(self, call: Callable[[], Result]) -> Result:
         """Play goes on by itself when the cluster is back."""
-        reason = "The cluster does not answer. Waiting for it."
+        told = False
         while True:
             try:
                 return call()
-            except UnreachableError:
-                self._pause(reason)
-                reason = ""
+            except UnreachableError as error:
+                self._pause("" if told else f"Waiting. {error}")
+                told = True
 
     def _pause(self, reason: str) -> None:
         if reason:
@@ -176,6 +179,8 @@ def reason_to_ask(proposal: Proposal, situation: Situation, threshold: float) ->
     action, recent = proposal.best.action, situation.recent
     if action is None or proposal.best.confidence < threshold:
         return "Not sure what to do."
+    if action.verb is Verb.DONE and not recent:
+        return "It would call the goal done without doing anything."
     if recent and not recent[-1].changed and action.accepts(recent[-1].action):
         return "The same action just had no effect."
     if sum(action.accepts(step.action) for step in recent) >= _CIRCLING:

@@ -88,6 +88,8 @@ def connect(
     """Without a `url`, the cluster on this machine. Its own tokens are sent to it alone."""
     home = home or hotseat_home()
     local = LocalCluster.find(home)
+    if url and "#token=" in url:  # the page's link
+        url, _, token = url.partition("#token=")
     if url is None:
         if local is None:
             raise UnreachableError(

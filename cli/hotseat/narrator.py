@@ -20,4 +20,5 @@ class Narrator(Listener):
     def stepped(self, step: Step) -> None:
         sure = f"{step.actor} {step.proposal.best.confidence:.2f}, {step.decide_ms:.0f} ms"
         who = "you" if step.actor is Tier.HUMAN else sure
-        terminal.say(f"  {step.action} ({who}){_REMARKS.get(step.outcome, '')}")
+        place = f" at {step.action.point}" if step.action.point and not step.action.element else ""
+        terminal.say(f"  {step.action}{place} ({who}){_REMARKS.get(step.outcome, '')}")

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Iterator
 from contextlib import contextmanager
+from functools import cache, partial
 
 from hotseat_pipeline.core.errors import HotseatError
 from hotseat_pipeline.core.frames import Frame
@@ -28,7 +29,7 @@ class Engine:
     def __init__(self, store: Store, reader: ScreenReader) -> None:
         self.store, self.reader = store, reader
         self.models = LiveModels(reader, store.versions)
-        self._recalls: dict[str, Recall] = {}
+        self._recall_of = cache(partial(Recall, store=store, reader=reader))
 
     def propose(
         self,
@@ -46,8 +47,7 @@ class Engine:
         candidates: list[Candidate] = []
         if game and recall:
             with _timed(timings, "recall"):
-                lessons = self._recalls.setdefault(game, Recall(game, self.store, self.reader))
-                candidates = lessons.propose(situation, frame)
+                candidates = self._recall_of(game).propose(situation, frame)
         threshold = profile.threshold if profile else DEFAULT_THRESHOLD
         if not candidates or candidates[0].confidence < threshold:
             with _timed(timings, "read"):

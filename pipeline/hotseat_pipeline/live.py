@@ -42,6 +42,8 @@ class LiveModels:
             loading = self._loading[game][1]
         if serving and not wait and (not loading.done() or loading.exception()):
             return serving
+        if loading.exception():
+            self._loading.pop(game, None)  # the next call tries again
         grounder = self._serving[game] = loading.result()
         return grounder
 

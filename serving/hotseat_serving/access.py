@@ -9,6 +9,7 @@ from starlette.requests import HTTPConnection
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
 from hotseat_pipeline.core.local_cluster import Tokens
+from hotseat_serving.faults import report_fault
 
 MAX_BODY_BYTES = 128 << 20
 _HEADERS = {
@@ -47,7 +48,13 @@ class Doorkeeper:
             await send(message)
 
         if scope["role"] or not scope["path"].startswith("/api"):
-            return await self._app(scope, receive_within_limit, send_with_headers)
+            try:
+                return await self._app(scope, receive_within_limit, send_with_headers)
+            except Exception as error:
+                if scope["type"] == "websocket":
+                    raise
+                failure = JSONResponse({"detail": report_fault(error)}, 500)
+                return await failure(scope, receive, send_with_headers)
         if scope["type"] == "websocket":
             return await send({"type": "websocket.close", "code": 1008})
         refusal = {"detail": "This needs a token. `hotseat status` prints a link that has it."}

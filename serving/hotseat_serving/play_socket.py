@@ -11,6 +11,7 @@ from hotseat_pipeline.core.connection import StepReply, StepRequest
 from hotseat_pipeline.core.errors import HotseatError, describe_invalid
 from hotseat_pipeline.core.frames import Frame
 from hotseat_pipeline.engine import Engine
+from hotseat_serving.faults import report_fault
 
 
 class _Session:
@@ -32,6 +33,8 @@ class _Session:
             return StepReply(proposal=self._engine.propose(request.situation, self._frame))
         except HotseatError as error:
             return StepReply(error=str(error))
+        except Exception as error:
+            return StepReply(error=report_fault(error))
 
 
 def play_routes(engine: Engine) -> APIRouter:

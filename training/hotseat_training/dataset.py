@@ -16,7 +16,7 @@ _MAX_HELD_BACK = 300
 @dataclass(frozen=True)
 class Split:
     everything: list[Correction]  # oldest first
-    new: list[Correction]  # of the episodes that the live version has never seen
+    new: list[Correction]  # since the live version
     held_back_episodes: tuple[str, ...]
 
     @property
@@ -37,15 +37,16 @@ def current(corrections: Mapping[int, Correction]) -> dict[int, Correction]:
 
 
 def split(corrections: Mapping[int, Correction], live_through: int, recipe: Recipe) -> Split:
-    """Whole episodes are held back, and only ones that neither contender has trained on."""
+    """Whole episodes are held back: first those that the live version has never seen any of."""
     corrections = current(corrections)
     seen = {correction.episode for n, correction in corrections.items() if n <= live_through}
-    new = [correction for correction in corrections.values() if correction.episode not in seen]
+    new = [correction for number, correction in corrections.items() if number > live_through]
     sizes = Counter(correction.episode for correction in new)
     held_back: list[str] = []
     if len(sizes) >= MIN_NEW_EPISODES:
         wanted = min(recipe.held_back_share * len(new), _MAX_HELD_BACK)
-        for episode in random.Random(recipe.seed).sample(list(sizes), len(sizes) - 1):
+        shuffled = random.Random(recipe.seed).sample(list(sizes), len(sizes))
+        for episode in sorted(shuffled, key=seen.__contains__)[:-1]:
             if wanted > 0:
                 held_back.append(episode)
                 wanted -= sizes[episode]

@@ -1,5 +1,6 @@
 """Carrying out a request. `python -m hotseat_training.jobs HOME ID MLFLOW_URL` is the Ray job."""
 
+import signal
 import sys
 from pathlib import Path
 
@@ -35,6 +36,8 @@ def carry_out(request: Request, store: Store, mlflow_url: str | None, progress: 
 
 
 def main(home: str, job_id: str, mlflow_url: str) -> None:
+    # A stopped job unwinds, so that its MLflow run is closed.
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
     store = Store(Path(home))
     job = store.jobs.get(job_id)
 

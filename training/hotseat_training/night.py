@@ -56,8 +56,8 @@ class Night:
         data = split(corrections, through, self.recipe)
         if not data.held_back_episodes:
             verdict = (
-                f"Nothing was trained: a night needs {MIN_NEW_EPISODES} episodes or images that "
-                f"{live} has not seen, one to learn from and one to be judged on."
+                f"Nothing was trained: a night needs corrections newer than {live} in "
+                f"{MIN_NEW_EPISODES} episodes or images, one to learn from and one to be judged on."
             )
             return NightReport(verdict=verdict, live=live, corrections=len(data.everything))
 

@@ -65,7 +65,7 @@ def ground(
     if as_json:
         terminal.say_json(line)
     else:
-        place = f"{action.point} {action.element}".strip() if action else "Not on this screen"
+        place = f"{action.point} {action.element}".strip() if action else "Not found"
         detail = "confidence {confidence:.2f}, {tier}, {version}, {ms:.0f} ms".format(**line)
         terminal.say(f"{place}  [{detail}]")
 

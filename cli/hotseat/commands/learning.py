@@ -27,9 +27,11 @@ def teach(
     from hotseat.lessons import teach_file
     from hotseat_pipeline.core.profile import game_name
 
-    name = game_name(game)
+    name, backend = game_name(game), open_backend(cluster, token)
+    if (known := backend.games()) and name not in known:
+        terminal.note(f"'{name}' is a new game. Known so far: {', '.join(known)}.")
     with terminal.progress(f"Checking {labels}") as progress:
-        count, added = teach_file(open_backend(cluster, token), labels, name, progress)
+        count, added = teach_file(backend, labels, name, progress)
     if as_json:
         terminal.say_json({"game": name, "labels": count, "added": added})
     else:

@@ -16,6 +16,9 @@ def attach(
         list[str] | None,
         typer.Option(help="Repeat it for several. Default: one goal a line from the terminal."),
     ] = None,
+    ask: Annotated[
+        bool, typer.Option("--ask", help="Ask at every step, to overrule a wrong lesson.")
+    ] = False,
     cluster: Cluster = None,
     token: Token = None,
 ) -> None:
@@ -31,6 +34,7 @@ def attach(
     connection = connect(cluster, token, "agent")
     page = connection.url if cluster else connect(None, None, "person").page
     with attach_agent(profile, connection, hotseat_home(), Narrator(page)) as player:
+        player.always_ask = ask
         for text in goals or _typed_goals():
             terminal.say(f"Goal: {text}")
             player.play(text)

@@ -6,6 +6,7 @@ import httpx
 
 from hotseat_pipeline.core.changes import FrameChange
 from hotseat_pipeline.core.errors import (
+    ClusterFaultError,
     ConflictError,
     HotseatError,
     NotFoundError,
@@ -70,9 +71,9 @@ class Connection:
             return reply
         if reply.status_code == httpx.codes.UNAUTHORIZED:
             raise self.refused()
-        if "x-hotseat" not in reply.headers or reply.is_server_error:
+        if "x-hotseat" not in reply.headers:
             raise self.unreachable()
-        kinds = {404: NotFoundError, 409: ConflictError}
+        kinds = {404: NotFoundError, 409: ConflictError, 500: ClusterFaultError}
         raise kinds.get(reply.status_code, HotseatError)(reply.json()["detail"])
 
     def unreachable(self) -> UnreachableError:

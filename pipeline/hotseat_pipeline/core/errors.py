@@ -20,6 +20,10 @@ class UnreachableError(HotseatError):
     """The cluster does not answer. Trying again later may work."""
 
 
+class ClusterFaultError(HotseatError):
+    """The cluster failed over a request that was in order."""
+
+
 class WrongTokenError(HotseatError):
     """The cluster does not know the token."""
 
@@ -31,6 +35,6 @@ class _Invalid(Protocol):
 def describe_invalid(error: _Invalid) -> str:
     """The first fault that pydantic found, as `field: reason`."""
     fault = error.errors()[0]
-    field = ".".join(str(part) for part in fault["loc"])
+    field = ".".join(str(part) for part in fault["loc"] if part not in ("body", "query"))
     reason = fault["msg"].removeprefix("Value error, ")
     return f"{field}: {reason}" if field else reason

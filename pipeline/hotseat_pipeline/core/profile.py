@@ -56,7 +56,7 @@ class Profile(Record):
 
 def game_name(game: str) -> str:
     """The name that `--game` stands for: itself, or the name of a profile's folder."""
-    name = Path(game).resolve().name if _is_path(game) else game
+    name = _folder(game).resolve().name if _is_path(game) else game
     try:
         return TypeAdapter(GameName).validate_python(name.casefold())
     except ValidationError as error:
@@ -65,14 +65,23 @@ def game_name(game: str) -> str:
         ) from error
 
 
+def _folder(path: str) -> Path:
+    return Path(path.removesuffix(_FILE_NAME))
+
+
 def _is_path(game: str) -> bool:
     return bool(re.search(r"[/\\]|^\.\.?$", game))
 
 
+def _shelves() -> tuple[Path, Path]:
+    return hotseat_home() / "games", SHIPPED_GAMES
+
+
 def find_profile(game: str) -> Path | None:
-    shelves = hotseat_home() / "games", SHIPPED_GAMES
     names = dict.fromkeys([game, game.casefold()])
-    folders = [Path(game)] if _is_path(game) else [s / name for s in shelves for name in names]
+    folders = (
+        [_folder(game)] if _is_path(game) else [s / name for s in _shelves() for name in names]
+    )
     return next((path for folder in folders if (path := folder / _FILE_NAME).is_file()), None)
 
 
@@ -80,8 +89,12 @@ def load_profile(game: str) -> Profile:
     """Load by name (the user's games first, then the shipped ones) or by a folder's path."""
     path = find_profile(game)
     if path is None:
-        folder = Path(game) if _is_path(game) else hotseat_home() / "games" / game
-        raise NotFoundError(f"No profile for '{game}'. Write one at {folder / _FILE_NAME}.")
+        folder = _folder(game) if _is_path(game) else hotseat_home() / "games" / game
+        known = sorted({p.parent.name for s in _shelves() for p in s.glob(f"*/{_FILE_NAME}")})
+        raise NotFoundError(
+            f"No profile for '{game}'. Choose one of {', '.join(known)}, "
+            f"or write {folder / _FILE_NAME}."
+        )
     try:
         # BaseLoader keeps every scalar as text, so a key named `no` or `1` stays what it says.
         fields = yaml.load(path.read_bytes(), yaml.BaseLoader)

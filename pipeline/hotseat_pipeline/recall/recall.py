@@ -135,10 +135,9 @@ class Recall:
         self, lesson: Correction, lead: _Lead, situation: Situation, now: View
     ) -> Candidate | None:
         taught, action, wording = lesson.situation, lesson.action, lead.wording
-        asked_again = (
-            wording.exact and lead.course is Course.SAME and taught.frame == situation.frame
-        )
-        if action is None or asked_again:
+        in_vain = bool(taught.recent) and taught.recent[-1].changed > situation.recent[-1].changed
+        same_question = wording.exact and lead.course is Course.SAME and not in_vain
+        if action is None or (same_question and taught.frame == situation.frame):
             return Candidate(action=action, confidence=1.0)
         then = self._view(taught.frame)
         found = _carry_over(action, wording, situation.text, then, now)
@@ -153,7 +152,7 @@ class Recall:
 
         doubts = [
             wording.contradicts,
-            bool(taught.recent) and taught.recent[-1].changed and not situation.recent[-1].changed,
+            in_vain,
             times_done(situation.recent) > times_done(taught.recent),
             bool(answer.element)
             and not wording.exact
