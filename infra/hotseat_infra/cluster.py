@@ -86,4 +86,6 @@ def stop_cluster(home: Path) -> bool:
             supervisor.send_signal(signal.SIGTERM)
             while supervisor.status() != psutil.STATUS_ZOMBIE:
                 time.sleep(0.05)
+            with suppress(ChildProcessError):  # unless we started it, it is not ours to reap
+                os.waitpid(supervisor.pid, 0)
     return True

@@ -29,7 +29,9 @@ def judge(candidate: Scorecard, live: Scorecard) -> Verdict:
         return Verdict(False, f"It is no better: {figures}.")
     # On noise a model lowers its loss merely by doubting everything.
     if candidate.accuracy < _LEARNABLE:
-        return Verdict(False, f"The corrections follow no pattern that it could learn: {figures}.")
+        return Verdict(
+            False, f"It gets too little right to tell the corrections from noise: {figures}."
+        )
     return Verdict(True, f"{figures}.", provisional=count < _FEW or candidate.hits == live.hits)
 
 
@@ -49,8 +51,9 @@ def check_labels(untaught: Scorecard) -> Verdict | None:
     wrong = [result for result in plain if not result.hit]
     if len(wrong) < _ENOUGH_PLAIN_CASES or len(wrong) <= 2 * len(plain) / 3:
         return None
+    plainest = max(wrong, key=lambda result: sum(result.chances.values()))
     return Verdict(
         False,
         f"{len(wrong)} of {len(plain)} labels that quote a text on the screen point elsewhere, "
-        f"such as '{wrong[0].example.situation.text}'. Fix them, and teach them again.",
+        f"such as '{plainest.example.situation.text}'. Fix them, and teach them again.",
     )

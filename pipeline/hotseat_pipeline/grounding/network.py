@@ -29,7 +29,7 @@ from hotseat_pipeline.screen.meaning import TextEncoder
 PLAIN_CLICK = Action(verb=Verb.CLICK, point=(0, 0))
 _PER_MEANING, _UNTAUGHT_CELL = 20.0, -6.0
 # A head of few weights must move further in a night than Adam's steps would take it.
-_WEIGHT_PACE, _LEVEL_PACE, _LOOK_PACE = 10.0, 20.0, 2.0
+_WEIGHT_PACE, _LEVEL_PACE, _LOOK_PACE, _GOAL_PACE = 10.0, 20.0, 2.0, 10.0
 
 
 class Vocabulary(Record):
@@ -119,7 +119,9 @@ class QueryNetwork(nn.Module):
             ]
         )
         meaning, weights, cell, nothing, look = heads.by_form(forms).split(heads.sizes, dim=1)
-        weights = weights + heads.by_last_step(last_steps) * torch.tensor(acting)[:, None]
+        # A step of a goal is further from the priors than plain reading is.
+        for_goals = _GOAL_PACE * weights + heads.by_last_step(last_steps)
+        weights = torch.where(torch.tensor(acting)[:, None], for_goals, weights)
         parts = (
             list(map(heads.prototypes.fit, similarity, last_steps, acting)),
             _PER_MEANING * literal + meaning,
