@@ -10,7 +10,8 @@ from hotseat.local import LocalBackend
 from hotseat_pipeline.core.errors import HotseatError
 from hotseat_pipeline.core.home import mlflow_database
 from hotseat_pipeline.core.jobs import EvalRequest
-from hotseat_pipeline.core.records import Correction, Situation
+from hotseat_pipeline.core.records import Correction, Mode, Situation
+from hotseat_pipeline.grounding.calibration import TEMPERATURES, UNTAUGHT
 from hotseat_training import gate
 from hotseat_training.dataset import split
 from hotseat_training.evaluation import evaluate
@@ -113,6 +114,12 @@ def test_the_gate(candidate, live, passed, provisional):
 def test_forgetting_on_the_anchor_screens_fails_the_gate():
     assert gate.check_anchors(card(46, 48, 1), card(47, 48, 1)) is None
     assert not gate.check_anchors(card(40, 48, 1), card(47, 48, 1)).passed
+
+
+@pytest.mark.parametrize(("count", "may_act"), [(3, False), (17, False), (60, True)])
+def test_acting_unasked_must_be_earned_on_enough_outcomes(count, may_act):
+    all_right = [(dict.fromkeys(TEMPERATURES, 1.0), True)] * count
+    assert (UNTAUGHT[Mode.ACT].refitted(all_right).ceiling >= 0.7) == may_act
 
 
 def correction(number, episode):

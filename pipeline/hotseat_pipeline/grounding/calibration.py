@@ -9,6 +9,7 @@ from hotseat_pipeline.core.records import Mode, Record
 TEMPERATURES = (1.0, 1.25, 1.6, 2.0, 2.5, 3.2, 4.0)
 _CEILINGS = (0.99, 0.95, 0.9, 0.8, 0.65, 0.5)
 _ENOUGH_TO_FIT = 8
+_ASSUMED_MISSES = 10
 
 
 class Calibration(Record):
@@ -27,7 +28,9 @@ class Calibration(Record):
                 (fit.ceiling * chances[fit.temperature] - right) ** 2 for chances, right in outcomes
             )
 
-        grid = product(TEMPERATURES, _CEILINGS)
+        # A few lucky outcomes must not license acting unasked.
+        earned = len(outcomes) / (len(outcomes) + _ASSUMED_MISSES)
+        grid = product(TEMPERATURES, sorted({min(ceiling, earned) for ceiling in _CEILINGS}))
         return min((Calibration(temperature=t, ceiling=c) for t, c in grid), key=squared_error)
 
 
